@@ -1,0 +1,3 @@
+"""Ballbowl: optimisers roll over a surface, beside their theoretical rates."""
+
+__version__ = "1.0.0"

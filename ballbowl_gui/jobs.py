@@ -1,0 +1,45 @@
+"""Long work is a generator, so that the window can run it between frames and drop it at any time."""
+
+import time
+from collections.abc import Generator
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+Work = Generator[float, None, T]
+"""Yields the fraction done every few milliseconds, and returns the result."""
+
+
+def finish(work: Work[T]) -> T:
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value
+
+
+class Job(Generic[T]):
+    """Work in progress. `result` is set once it is done."""
+
+    result: T
+
+    def __init__(self, work: Work[T]) -> None:
+        self._work = work
+        self.progress = 0.0
+        self.done = False
+
+    def run_until(self, deadline: float) -> None:
+        """Does at least one slice, and stops once `time.perf_counter()` passes the deadline."""
+        while not self.done:
+            self.done = True  # work that raises is over, and must not be resumed
+            try:
+                self.progress = next(self._work)
+            except StopIteration as stop:
+                self.result = stop.value
+                return
+            self.done = False
+            if time.perf_counter() >= deadline:
+                return
+
+    def cancel(self) -> None:
+        self._work.close()

@@ -1,0 +1,66 @@
+"""Makes surfaces from formulas: the built-in ones, declared in surfaces.toml, and typed ones."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ballbowl_gui.errors import InputError
+from ballbowl_gui.maths.basics import Parameter, Region
+from ballbowl_gui.maths.formula.parse import bind, parse
+from ballbowl_gui.maths.formula.tree import Node, constant, substitute
+from ballbowl_gui.maths.surface import Facts, Habits, Surface
+from ballbowl_gui.resources import RESOURCES
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    formula: str
+    where: dict[str, str]
+    region: Region
+    parameters: tuple[Parameter, ...]
+    facts: Facts
+    habits: Habits
+
+    def tree(self, values: Mapping[str, float]) -> Node:
+        """The formula with its parts and parameters written in."""
+        whole = substitute(parse(self.formula), {part: parse(text) for part, text in self.where.items()})
+        return substitute(whole, {each.symbol: constant(values[each.name]) for each in self.parameters})
+
+    def surface(self, values: Mapping[str, float]) -> Surface:
+        surface = Surface(bind(self.tree(values), {}), self.region, self.facts, self.habits)
+        return _finite_somewhere(surface)
+
+
+def _entry(table: dict[str, Any]) -> Entry:
+    x, y = table.pop("start")
+    return Entry(
+        title=table.pop("title"),
+        formula=table.pop("formula"),
+        where=table.pop("where", {}),
+        region=Region(*map(float, table.pop("region"))),
+        parameters=tuple(
+            Parameter(**each | {"slider": tuple(each["slider"]), "default": float(each["default"])})
+            for each in table.pop("parameters", [])
+        ),
+        facts=Facts(**table.pop("facts", {})),
+        habits=Habits(start=(float(x), float(y)), **table),
+    )
+
+
+SURFACES = {
+    name: _entry(table) for name, table in tomllib.loads((RESOURCES / "surfaces.toml").read_text("utf-8")).items()
+}
+
+
+def _finite_somewhere(surface: Surface) -> Surface:
+    if not np.isfinite(surface.sample(*surface.region.axes(81))).any():
+        raise InputError("this formula has no finite value anywhere in the region")
+    return surface
+
+
+def typed_surface(formula: str, region: Region, parameters: Mapping[str, float]) -> Surface:
+    return _finite_somewhere(Surface(bind(parse(formula), parameters), region))

@@ -1,0 +1,84 @@
+"""A tree as text to edit, or as LaTeX that shows how it was read."""
+
+import re
+from typing import NamedTuple
+
+from ballbowl_gui.maths.formula.tree import Node, ordered
+
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+
+
+class _Style(NamedTuple):
+    brackets: str
+    times: str
+    power: str
+    call: str
+    special: dict[str, str]
+
+
+_PLAIN = _Style("({})", "*", "{}^{}", "{}({})", {"abs": "|{}|", "degrees": "({})°"})
+_LATEX = _Style(
+    r"\left({}\right)",
+    r" \cdot ",
+    "{{{}}}^{{{}}}",
+    r"\operatorname{{{}}}\left({}\right)",
+    {"abs": r"\left|{}\right|", "sqrt": r"\sqrt{{{}}}", "div": r"\frac{{{}}}{{{}}}", "degrees": "({})°"},
+)
+
+
+def _leaf(f: Node, style: _Style, variables: tuple[str, str]) -> tuple[str, int]:
+    if f.op == "name":
+        spelt = dict(zip("xy", variables, strict=True)).get(f.value, f.value)
+        return (spelt if style is _PLAIN else re.sub("([0-9]+)", r"_{\1}", spelt)), _ATOM
+    text = repr(f.value).removesuffix(".0") if style is _PLAIN else f"{f.value:.5g}"
+    mantissa, _, exponent = text.partition("e")
+    if exponent and style is _LATEX:
+        text = rf"{mantissa} \cdot 10^{{{int(exponent)}}}".removeprefix(r"1 \cdot ")
+    return text, _SUM if f.value < 0 else _PRODUCT if exponent else _ATOM
+
+
+def _written(root: Node, style: _Style, variables: tuple[str, str]) -> dict[Node, tuple[str, int]]:
+    done: dict[Node, tuple[str, int]] = {}
+
+    def text(f: Node, at_least: int = _SUM) -> str:
+        written, binding = done[f]
+        return written if binding >= at_least else style.brackets.format(written)
+
+    for f in ordered([root]):
+        if not f.args:
+            done[f] = _leaf(f, style, variables)
+            continue
+        a, b = f.args[0], f.args[-1]
+        if f.op in style.special:
+            done[f] = style.special[f.op].format(*map(text, f.args)), _POWER if f.op == "div" else _ATOM
+        elif f.op in ("add", "sub"):
+            done[f] = f"{text(a)} {'+' if f.op == 'add' else '-'} {text(b, _PRODUCT)}", _SUM
+        elif f.op == "neg":
+            done[f] = "-" + text(a, _PRODUCT), _SUM
+        elif f.op == "div":
+            done[f] = f"{text(a, _PRODUCT)}/{text(b, _POWER)}", _PRODUCT
+        elif f.op == "mul":
+            left, right = text(a, _SUM if a.op in ("neg", "number") else _PRODUCT), text(b, _PRODUCT)
+            needs_sign = right[0].isdigit() or re.match(r"\{+[0-9]|\\frac", right) or a.op == "div"
+            gap = "" if a.op == "number" and right[0] in "xy(" else " "
+            joint = style.times if needs_sign else gap if style is _PLAIN else r"\,"
+            done[f] = left + joint + right, _SUM if left[0] == "-" else _PRODUCT
+        elif f.op == "pow":
+            done[f] = style.power.format(text(a, _ATOM), text(b, _ATOM if style is _PLAIN else _SUM)), _POWER
+        else:
+            done[f] = style.call.format(f.op, ", ".join(map(text, f.args))), _ATOM
+    return done
+
+
+def plain(root: Node) -> str:
+    return _written(root, _PLAIN, ("x", "y"))[root][0]
+
+
+def latex_terms(root: Node, variables: tuple[str, str]) -> list[str]:
+    """One piece for each term of the outermost sum, so that a long formula can break between them."""
+    done = _written(root, _LATEX, variables)
+    terms = []
+    while root.op in ("add", "sub"):
+        terms.append(done[root][0].removeprefix(done[root.args[0]][0]))
+        root = root.args[0]
+    return [done[root][0], *reversed(terms)]

@@ -1,0 +1,128 @@
+"""Where a run ends, and its errors measured from there."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ballbowl_gui.maths import wording
+from ballbowl_gui.maths.basics import EPS, Array, Real
+from ballbowl_gui.maths.minima import Minimum, stationary_kind
+from ballbowl_gui.maths.run import Run
+from ballbowl_gui.maths.surface import Surface
+
+_SETTLED_POINTS = 3
+
+
+def tolerance(surface: Surface) -> float:
+    """The distance under which a ball counts as there."""
+    return max(1e-6 * min(1.0, surface.region.size), 1e-11 * max(map(abs, surface.region)))
+
+
+def distance(surface: Surface, x: Real, y: Real, to_x: Real, to_y: Real) -> Real:
+    return abs(x - to_x) if surface.is_one_dimensional else np.hypot(x - to_x, y - to_y)
+
+
+def nearest_minimum(surface: Surface, x: Real, y: Real) -> tuple[Real, Real]:
+    """Its index and distance. The surface must have a minimum."""
+    to_x, to_y = np.array([minimum.point for minimum in surface.minima]).T
+    distances = distance(surface, np.asarray(x)[..., None], np.asarray(y)[..., None], to_x, to_y)
+    return distances.argmin(axis=-1), distances.min(axis=-1)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A run as it stood when this was made: until it is done, errors are measured to the best minimum."""
+
+    run: Run
+    last: int
+    done: bool
+    target: Minimum | None
+    status: str = "rolling"
+    since: int = 0
+    """The step from which the status holds."""
+    sentence: str = "rolling"
+
+    @property
+    def points(self) -> Array:
+        return self.run.points[: self.last + 1]
+
+    def errors(self, measure: str, steps: slice | int | None = None) -> Real:
+        """`measure` is distance, gap, average_gap, gradient or value. NaN where it is undefined."""
+        run, target = self.run, self.target
+        at = slice(self.last + 1) if steps is None else steps
+        if measure == "gradient":
+            return run.gradient_norms[at]
+        if measure == "value":
+            return run.values[at]
+        if target is None:
+            return np.nan * run.values[at]
+        if measure == "distance":
+            return distance(run.surface, *run.points[at].T, *target.point)
+        return (run.average_values if measure == "average_gap" else run.values)[at] - target.value
+
+    def floor(self, measure: str) -> float:
+        """The level below which this measure is rounding."""
+        if self.target is None or measure == "value":
+            return 1e-300
+        if measure == "gradient":
+            return self.target.distance_floor * (self.target.curvature or (0, 1e-100))[1]
+        return self.target.distance_floor if measure == "distance" else self.target.gap_floor
+
+    def sentence_at(self, k: int) -> str:
+        if self.status != "rolling" and k >= self.since:
+            return self.sentence
+        measure, word = ("distance", "error") if self.target else ("gradient", "gradient")
+        return f"rolling · {word} {wording.number(self.errors(measure, min(k, self.last)), 2)}"
+
+
+def _with_stall_floor(run: Run, target: Minimum) -> Minimum:
+    """A slow ball stalls where its step is lost in θ's last digit, which can be well above that digit."""
+    tail, size = run.points[-8:], float(np.hypot(*target.point))
+    level = distance(run.surface, *tail.T, *target.point).max()
+    if not (level < 1e-8 * size and abs(np.diff(tail, axis=0)).max() <= 1024 * EPS * size):
+        return target
+    floor = max(target.distance_floor, 4 * float(level))
+    steepest = (target.curvature or (0, 0))[1]
+    return replace(target, distance_floor=floor, gap_floor=max(target.gap_floor, steepest * floor**2))
+
+
+def _first_of_final_stretch(holds: Array) -> int:
+    (breaks,) = np.nonzero(~holds)
+    return int(breaks[-1]) + 1 if len(breaks) else 0
+
+
+def _arrival(run: Run, target: Minimum) -> Outcome:
+    surface = run.surface
+    outcome = Outcome(run, run.last, True, _with_stall_floor(run, target))
+    since = _first_of_final_stretch(outcome.errors("distance") < tolerance(surface))
+    if since > run.last + 1 - _SETTLED_POINTS:
+        return outcome
+    excess = target.value - surface.minima[0].value if surface.minima else 0.0
+    if excess > max(1e-9 * abs(target.value), 1e3 * target.gap_floor, 1e-13):
+        sentence = f"local minimum, {wording.number(excess, 2)} above the best"
+    else:
+        sentence = f"converged in {wording.counted(since, 'step')}"
+    return replace(outcome, status="converged", since=since, sentence=sentence)
+
+
+def outcome_of(run: Run) -> Outcome:
+    surface, near = run.surface, tolerance(run.surface)
+    best = surface.minima[0] if surface.minima else None
+    if run.stop:
+        return Outcome(run, run.last, True, best, run.stop.status, run.last, run.stop.sentence)
+    if not run.done:
+        return Outcome(run, run.last, False, best)
+    end = run.points[-1]
+    index, gap = nearest_minimum(surface, *end) if best else (0, np.inf)
+    still_since = _first_of_final_stretch(np.hypot(*(run.points - end).T) < near)
+    if gap > 1e3 * near and still_since <= run.last + 1 - _SETTLED_POINTS:
+        kind = stationary_kind(surface, end, 10 * near)
+        if isinstance(kind, Minimum):
+            return _arrival(run, kind)
+        if kind == "saddle":
+            peak = np.linalg.eigvalsh(surface.hessian_at(end))[1] < 0
+            sentence = "at a maximum" if peak else "at a saddle"
+            return Outcome(run, run.last, True, best, "saddle", still_since, sentence)
+        if kind == "trough":
+            return Outcome(run, run.last, True, None, "converged", still_since, "converged on level ground")
+    return _arrival(run, surface.minima[index]) if best else Outcome(run, run.last, True, None)

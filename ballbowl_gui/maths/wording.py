@@ -1,0 +1,32 @@
+"""Numbers as they are written on a board. `^{…}` marks a superscript, which the figure raises."""
+
+import math
+
+
+def number(value: float, digits: int = 3) -> str:
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if 10**digits - 1 < abs(value) < 1e6:
+        return f"{value:.0f}".replace("-", "−")
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+
+
+def rate(value: float) -> str:
+    """With enough digits to tell 0.99995 from 1."""
+    shortfall = abs(1 - value)
+    if 1e-9 < shortfall < 0.005:
+        return f"{value:.{1 - math.floor(math.log10(shortfall))}f}"
+    return number(round(value, 7))
+
+
+def pair(x: float, y: float, digits: int = 3) -> str:
+    return f"({number(x, digits)}, {number(y, digits)})"
+
+
+def power_of_ten(exponent: int) -> str:
+    return f"10^{{{number(exponent)}}}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

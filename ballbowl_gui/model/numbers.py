@@ -1,0 +1,44 @@
+"""Numbers as people type them in a field or a lesson: 0.5, 0,5, 1e-3 or 2/11."""
+
+import math
+import re
+
+from ballbowl_gui.errors import InputError, quoted
+from ballbowl_gui.maths.basics import Parameter
+
+Number = float | str
+"""A fraction stays as it was typed, and so does OPTIMAL."""
+OPTIMAL = "optimal"
+TUNED = "tuned"
+"""Optimal on a quadratic and the default elsewhere, so that the opening race suits every surface."""
+
+_DECIMAL = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
+
+
+def value_of(number: Number) -> float:
+    if not isinstance(number, str):
+        return float(number) if abs(number) < 1e308 or number != number else math.inf
+    match = _NUMBER.fullmatch(number.strip().replace("−", "-")) if len(number) < 100 else None
+    if not match:
+        raise InputError(f"{quoted(number)} is not a number; write one like 0.5, 1e-3 or 2/11")
+    if ambiguous := re.search(r"(?<![0-9])([1-9][0-9]{0,2}),([0-9]{3})(?![0-9])", number):
+        whole, rest = ambiguous.groups()
+        raise InputError(f"{quoted(number)} is ambiguous; write {whole}{rest} or {whole}.{rest}")
+    top, bottom = (float(part.replace(",", ".")) for part in match.groups("1"))
+    if bottom == 0:
+        raise InputError(f"{quoted(number)} divides by zero")
+    return top / bottom
+
+
+def read_number(parameter: Parameter, given: object) -> Number:
+    if isinstance(given, bool) or not isinstance(given, int | float | str):
+        raise InputError(f"must be a number, not {quoted(given)}")
+    if parameter.whole and isinstance(given, str) and re.fullmatch(r"\s*[0-9]{1,3}([, ][0-9]{3})+\s*", given):
+        given = re.sub("[, ]", "", given)
+    value = parameter.checked(value_of(given))
+    return given.strip() if isinstance(given, str) and "/" in given and not parameter.whole else value
+
+
+def as_typed(number: Number) -> str:
+    return number if isinstance(number, str) else repr(number).removesuffix(".0").replace("e-0", "e-")

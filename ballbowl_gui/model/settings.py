@@ -1,0 +1,163 @@
+"""From a ball as written, with its defaults and "optimal"s, to the numbers that run."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from ballbowl_gui.errors import InputError, place
+from ballbowl_gui.maths import wording
+from ballbowl_gui.maths.engine import Setup
+from ballbowl_gui.maths.methods import METHODS, Method
+from ballbowl_gui.maths.run import Run
+from ballbowl_gui.maths.surface import Surface
+from ballbowl_gui.model.numbers import OPTIMAL, TUNED, value_of
+from ballbowl_gui.model.scene import Ball, Scene
+from ballbowl_gui.model.surfaces import Typed
+
+
+def curvature_for(surface: Surface, method: Method) -> tuple[float, float] | None:
+    """μ and L at the best minimum, if they say what is optimal and stable for this method."""
+    return surface.minima[0].curvature if method.recurrence and surface.minima else None
+
+
+def _is_asked_best(ball: Ball, name: str, surface: Surface) -> bool:
+    return ball.number(name) == OPTIMAL or (ball.number(name) == TUNED and surface.bowl is not None)
+
+
+def optimal_settings(ball: Ball, surface: Surface) -> dict[str, float]:
+    """Empty where there are none. α is the best for the ball's own β."""
+    method = METHODS[ball.method]
+    curvature = curvature_for(surface, method)
+    if not (curvature and method.recurrence):
+        return {}
+    beta = ball.number("beta")
+    if beta is None or (beta == TUNED and not surface.bowl):
+        beta = method.numbers[0].default if method.numbers else None
+    return method.recurrence.optimal(*curvature, None if beta in (None, OPTIMAL, TUNED) else value_of(beta or 0))
+
+
+@lru_cache(maxsize=16)
+def _survivable_alpha(surface: Surface, method: Method) -> float:
+    """A typed surface may fall away for ever, so its default is tried out, and cut until the ball stays."""
+    alpha, numbers = method.default_alpha(surface), tuple(each.default for each in method.numbers)
+    for _ in range(0 if method.second_order or surface.bowl else 8):
+        setup = Setup(method, surface.start, alpha, numbers, batch=method.batch, noise=surface.noise)
+        trial = Run(surface, setup, surface.habits.steps)
+        while not trial.done:
+            trial.extend()
+        if not trial.stop:
+            break
+        alpha /= 4
+    return alpha
+
+
+def default_of(name: str, ball: Ball, scene: Scene) -> float | None:
+    method, surface = METHODS[ball.method], scene.ground
+    if name == "alpha":
+        return _survivable_alpha(surface, method) if isinstance(scene.surface, Typed) else method.default_alpha(surface)
+    if name == "noise":
+        return surface.noise
+    return method.batch if name == "batch" else next(p.default for p in ball.parameters if p.name == name)
+
+
+def resolved(name: str, ball: Ball, scene: Scene) -> float | None:
+    given = ball.number(name)
+    if _is_asked_best(ball, name, scene.ground):
+        best = optimal_settings(ball, scene.ground).get(name)
+        if best is None:
+            has_one = METHODS[ball.method].recurrence and name in ("alpha", "beta")
+            reason = "this surface has no minimum with a positive definite Hessian"
+            raise InputError(f'{name}: no "optimal" value exists, as {reason if has_one else "the method has none"}')
+        return best
+    return default_of(name, ball, scene) if given is None or given == TUNED else value_of(given)
+
+
+def setup_of(ball: Ball, scene: Scene) -> Setup:
+    method = METHODS[ball.method]
+    batch = None if method.second_order else resolved("batch", ball, scene)
+    return Setup(
+        method,
+        ball.start or scene.common_start,
+        np.float64(resolved("alpha", ball, scene)),
+        tuple(np.float64(resolved(each.name, ball, scene)) for each in method.numbers),
+        seed=scene.seed if batch else 0,
+        batch=int(batch) if batch else None,
+        noise=resolved("noise", ball, scene) or 0.0 if batch and scene.ground.rows == 1 else 0.0,
+        schedule=ball.schedule,
+        delay=resolved("delay", ball, scene) or 1.0,
+        average=ball.average,
+    )
+
+
+def check(scene: Scene) -> None:
+    """Raises if the scene can't run."""
+    with place("surface"):
+        surface = scene.ground
+    for number, ball in enumerate(scene.balls, 1):
+        with place(f"ball {number}"):
+            for name, given in ball.numbers:
+                if given == OPTIMAL:
+                    resolved(name, ball, scene)
+                if name == "noise" and surface.rows > 1:
+                    raise InputError("noise: on data the noise comes from the batch's rows, so it can't be set")
+
+
+def adapted(scene: Scene) -> Scene:
+    """After a change of surface: lets go of any setting that the new one has no place for."""
+
+    def fitted(ball: Ball) -> Ball:
+        for name, given in ball.numbers:
+            if given == OPTIMAL and name not in optimal_settings(ball, scene.ground):
+                ball = ball.with_number(name, TUNED)
+        return ball.with_number("noise", None) if scene.ground.rows > 1 else ball
+
+    return replace(scene.showing("fit", "fit" in scene.show and scene.ground.rows > 1), balls=tuple(map(fitted, scene.balls)))
+
+
+def spelled_out(scene: Scene) -> Scene:
+    """The same scene with nothing left to a default, so that a later release can't change it."""
+
+    def spelled(ball: Ball) -> Ball:
+        setup, complete = setup_of(ball, scene), ball
+        idle = {"batch": not setup.batch, "noise": not setup.batch or scene.ground.rows > 1, "delay": setup.schedule == "constant"}
+        for name in (each.name for each in ball.parameters):
+            if _is_asked_best(ball, name, scene.ground):
+                complete = complete.with_number(name, OPTIMAL)
+            elif ball.number(name) in (None, TUNED) and not idle.get(name):
+                complete = complete.with_number(name, resolved(name, ball, scene))
+        return complete
+
+    surface = scene.surface
+    for name, value in surface.values().items():
+        surface = surface.with_number(name, surface.number(name) or value)
+    return replace(
+        scene,
+        surface=surface,
+        balls=tuple(map(spelled, scene.balls)),
+        start=scene.common_start,
+        steps=scene.horizon,
+        speed=float(scene.pace),
+        view=scene.region,
+        equal_scales=scene.has_equal_scales,
+    )
+
+
+def labels_of(scene: Scene, setups: list[Setup]) -> list[str]:
+    """A method that races itself is told apart by the first setting that differs, or else by a number."""
+
+    def traits(setup: Setup) -> list[str]:
+        values = zip(setup.method.parameters, (setup.alpha, *setup.numbers), strict=True)
+        return [*(f"{each.symbol} = {wording.number(value)}" for each, value in values), f"batch {setup.batch or 'all'}"]
+
+    labels, seen = [], Counter[str]()
+    for ball, setup in zip(scene.balls, setups, strict=True):
+        twins = [traits(s) for b, s in zip(scene.balls, setups, strict=True) if b.method == ball.method and not b.label]
+        if ball.label or len(twins) == 1:
+            labels.append(ball.label or setup.method.title)
+            continue
+        seen[ball.method] += 1
+        telling = (own for own, *all_ in zip(traits(setup), *twins, strict=True) if len(set(all_)) == len(twins))
+        labels.append(f"{setup.method.title} {next(telling, seen[ball.method])}")
+    return labels

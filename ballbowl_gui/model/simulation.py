@@ -1,0 +1,152 @@
+"""A scene's runs and studies: a cache that fills in slices, and keeps whatever an edit leaves valid."""
+
+import time
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ballbowl_gui.jobs import Job, Work
+from ballbowl_gui.maths.crowds import Swarm
+from ballbowl_gui.maths.engine import Setup, evaluations_per_step
+from ballbowl_gui.maths.outcome import Outcome, outcome_of
+from ballbowl_gui.maths.run import Run
+from ballbowl_gui.maths.theory import measured_like, theory_of
+from ballbowl_gui.maths.theory.lines import Line, Theory
+from ballbowl_gui.model.scene import Scene
+from ballbowl_gui.model.settings import labels_of, setup_of
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """What is known of one run. It is replaced, never changed, so a picture can be cached on it."""
+
+    outcome: Outcome
+
+    @property
+    def setup(self) -> Setup:
+        return self.outcome.run.setup
+
+    @property
+    def cost(self) -> int:
+        return evaluations_per_step(self.outcome.run.surface, self.setup)
+
+    @property
+    def gap_measure(self) -> str:
+        """The gap that this ball is judged by."""
+        return "average_gap" if self.setup.average else "gap"
+
+    @cached_property
+    def theory(self) -> Theory:
+        return theory_of(self.outcome)
+
+    @property
+    def headline(self) -> Line | None:
+        return self.theory.lines[0] if self.theory.lines else None
+
+    @cached_property
+    def measured(self) -> str:
+        return measured_like(self.outcome, self.headline)
+
+    def step_reaching(self, target: float) -> int | None:
+        (steps,) = np.nonzero(abs(self.outcome.errors(self.gap_measure)) <= target)
+        return int(steps[0]) if len(steps) else None
+
+    def step_promising(self, target: float) -> int | None:
+        """The first step at which the bound on the gap is at most the target, past the horizon if need be."""
+        line = self.theory.first(self.gap_measure)
+        if not line or line.kind != "bound":
+            return None
+        low, high = 0, 10**12 if line.open_ended else self.outcome.run.steps
+        while True:
+            steps = np.unique(np.rint(np.append(low, np.geomspace(max(low, 1), high, 200))))
+            (met,) = np.nonzero(line.at(steps) <= target * (1 + 1e-12))
+            if not len(met):
+                return None
+            low, high = int(steps[max(met[0] - 1, 0)]), int(steps[met[0]])
+            if high - low <= 1:
+                return high
+
+
+class Study:
+    """A picture computed in stages, coarse first. `result` is the latest finished stage's, or None."""
+
+    def __init__(self, stages: Iterable[Work[Any]]) -> None:
+        self.result: Any = None
+        self.stage = 0
+        self.job = Job(self._work(stages))
+
+    def _work(self, stages: Iterable[Work[Any]]) -> Work[None]:
+        for stage in stages:
+            self.result = yield from stage
+            self.stage += 1
+
+
+class Simulation:
+    def __init__(self, scene: Scene, previous: "Simulation | None" = None) -> None:
+        self.scene, self.surface, self.horizon = scene, scene.ground, scene.horizon
+        self.setups = [setup_of(ball, scene) for ball in scene.balls]
+        self.labels = labels_of(scene, self.setups)
+        if not (previous and previous.surface is self.surface and previous.horizon == self.horizon):
+            previous = None
+        runs, results = (previous._runs, previous._results) if previous else ({}, {})
+        self._runs: dict[Setup, Run] = {
+            setup: runs.get(setup) or Run(self.surface, setup, self.horizon) for setup in self.setups
+        }
+        self._results: dict[Setup, Result] = {setup: results[setup] for setup in self.setups if setup in results}
+        self._kept: dict[str, tuple[Hashable, Any]] = {}
+        self._inherited: dict[str, tuple[Hashable, Any]] = previous._kept if previous else {}
+        self._swarm_goal: tuple[Swarm, float] | None = None
+
+    def kept(self, name: str, key: Hashable, make: Callable[[], Any]) -> Any:
+        """One thing under each name, made again when its key changes, even across scenes."""
+        entry = self._kept.get(name) or self._inherited.pop(name, None)
+        if entry is None or entry[0] != key:
+            entry = key, make()
+        self._kept[name] = entry
+        return entry[1]
+
+    def steer(self, swarm: Swarm, position: float) -> None:
+        self._swarm_goal = swarm, position
+
+    @property
+    def reached(self) -> int:
+        """Every ball is known up to this step."""
+        return min((run.last for run in self._runs.values() if not run.done), default=self.horizon)
+
+    def _jobs(self) -> list[Job[None]]:
+        return [each.job for _, each in self._kept.values() if isinstance(each, Study) and not each.job.done]
+
+    @property
+    def swarm_lags(self) -> bool:
+        return self._swarm_goal is not None and not self._swarm_goal[0].holds(self._swarm_goal[1])
+
+    @property
+    def busy(self) -> bool:
+        return self.reached < self.horizon or self.swarm_lags or bool(self._jobs())
+
+    def work_until(self, deadline: float) -> None:
+        """Does at least one slice. The balls come first, the one furthest behind before the others."""
+        while self.busy:
+            if self.reached < self.horizon:
+                min((run for run in self._runs.values() if not run.done), key=lambda run: run.last).extend()
+            elif self._swarm_goal and self.swarm_lags:
+                self._swarm_goal[0].advance_towards(self._swarm_goal[1])
+            else:
+                self._jobs()[0].run_until(deadline)
+            if time.perf_counter() >= deadline:
+                return
+
+    def finish(self) -> "Simulation":
+        self.work_until(float("inf"))
+        return self
+
+    def results(self, step: float = 0) -> tuple[Result, ...]:
+        """One for each ball, reaching at least this step if the run does."""
+        for setup, run in self._runs.items():
+            known = self._results.get(setup)
+            if not known or run.done != known.outcome.done or known.outcome.last < min(step, run.last):
+                self._results[setup] = Result(outcome_of(run))
+        return tuple(self._results[setup] for setup in self.setups)
