@@ -55,7 +55,9 @@ def _parser(verb: str) -> _Parser:
     parser.add_argument("--at", type=int, metavar="STEP", help="the step to show, or to start playing from")
     if verb == "export":
         scenes.add_argument("--all", action="store_true", help="every scene: one PDF, or numbered files")
-        parser.add_argument("-o", "--output", required=True, metavar="FILE", help=".png .svg .pdf .gif .mp4 .csv")
+        parser.add_argument(
+            "-o", "--output", required=True, metavar="FILE", help=".png .svg .pdf .gif .mp4 .csv"
+        )
         parser.add_argument("--size", metavar="WxH", help="in pixels (default: 1920x1080; clips 1280x720)")
         parser.add_argument("--panel", help="one panel alone, such as surface, distance or gap")
         parser.add_argument("--theme", choices=["light", "dark"], default="light")
@@ -82,19 +84,16 @@ def _lesson(arguments: argparse.Namespace) -> tuple["Lesson", Path | None, int]:
 
 
 def _list(arguments: argparse.Namespace) -> None:
-    import tomllib
-
     from ballbowl_gui.maths.catalogue import SURFACES
     from ballbowl_gui.maths.methods import METHODS
-    from ballbowl_gui.model.reading import BUNDLED_LESSONS
+    from ballbowl_gui.model.reading import bundled_contents
     from ballbowl_gui.model.tables import BUNDLED_DATA, bundled_table
 
     print("Lessons")
-    for name, path in BUNDLED_LESSONS.items():
-        document = tomllib.loads(path.read_text("utf-8"))
-        print(f"  {name:18}{document['title']}")
-        for number, scene in enumerate(document["scene"], 1):
-            print(f"  {number:20}  {scene['title']}")
+    for path, title, scenes in bundled_contents():
+        print(f"  {path.stem:18}{title}")
+        for number, scene in enumerate(scenes, 1):
+            print(f"  {number:20}  {scene}")
     print("\nSurfaces")
     for name, entry in SURFACES.items():
         parameters = ", ".join(each.name for each in entry.parameters)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator
+from contextlib import closing
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -16,6 +17,17 @@ def finish(work: Work[T]) -> T:
             next(work)
         except StopIteration as stop:
             return stop.value
+
+
+def part_of(work: Work[T], index: int, count: int) -> Work[T]:
+    """The work as one of `count` equal parts of a larger whole."""
+    with closing(work):
+        while True:
+            try:
+                done = next(work)
+            except StopIteration as stop:
+                return stop.value
+            yield (index + done) / count
 
 
 class Job(Generic[T]):

@@ -54,8 +54,12 @@ def ends_from(surface: Surface, setup: Setup, x: Array, y: Array, steps: int) ->
     for part in _parts(surface, setup, len(x)):
         every = _pause_every(surface, setup, part)
         seen_x, seen_y = now_x, now_y = x[part], y[part]
-        for k, (now_x, now_y) in enumerate(positions(surface, replace(setup, start=(seen_x, seen_y)), steps), 1):
-            if k % (1 + k // 24) == 0:  # later steps are told apart less finely, as the shading is logarithmic
+        for k, (now_x, now_y) in enumerate(
+            positions(surface, replace(setup, start=(seen_x, seen_y)), steps), 1
+        ):
+            if (
+                k % (1 + k // 24) == 0
+            ):  # later steps are told apart less finely, as the shading is logarithmic
                 ends.steps[part][abs(now_x - seen_x) + abs(now_y - seen_y) > visible] = k
                 seen_x, seen_y = now_x, now_y
             if k % every == 0:
@@ -118,7 +122,11 @@ def band_over_seeds(surface: Surface, setup: Setup, steps: int) -> Work[Band]:
         yield 1.0
     errors = {"distance": distance(surface, x, y, to_x, to_y), "gap": gaps.reshape(x.shape) - lowest}
     return Band(
-        shown, {key: np.percentile(np.nan_to_num(each, nan=1e300), [10, 90], axis=1) for key, each in errors.items()}
+        shown,
+        {
+            key: np.percentile(np.nan_to_num(each, nan=1e300), [10, 90], axis=1)
+            for key, each in errors.items()
+        },
     )
 
 

@@ -128,7 +128,9 @@ def stationary_kind(
     if not np.isfinite(hessian).all():
         return None
     values, directions = np.linalg.eigh(hessian)
-    if not (abs(gradient @ directions) <= tolerance * np.maximum(abs(values), 1e-9 * abs(values).max())).all():
+    if not (
+        abs(gradient @ directions) <= tolerance * np.maximum(abs(values), 1e-9 * abs(values).max())
+    ).all():
         return None
     value = surface.value(*point)
     slack = 32 * EPS * (abs(value) + abs(values).max() * surface.region.size**2)

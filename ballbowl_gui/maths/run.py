@@ -129,7 +129,17 @@ class Run:
     def _is_tame(self, k: int) -> bool:
         """Whether step k's failure is no overflow: nothing was huge before it, and it went nowhere far."""
         before = np.append(self._states[k - 1], self._measures[k - 1, 0])
-        return bool((abs(before) < 1e150).all() and not abs(self._states[k, :2]).max() > self.surface.region.size)
+        return bool(
+            (abs(before) < 1e150).all() and not abs(self._states[k, :2]).max() > self.surface.region.size
+        )
+
+    def gliding(self, position: float, averaged: bool = False) -> tuple[list[float], list[float]]:
+        """The last iterate at or before a fractional step, and the point that far towards the next."""
+        k, share = int(position), position % 1
+        tail, *ahead = (self.average_points if averaged else self.points)[min(k, self.last) : k + 2].tolist()
+        if not (ahead and share):
+            return tail, tail
+        return tail, [a + share * (b - a) for a, b in zip(tail, ahead[0], strict=True)]
 
     def step(self, k: int) -> Step:
         """The update from iterate k, by running the rule again from the memory it had."""

@@ -170,7 +170,9 @@ class Surface:
     @property
     def stride(self) -> float:
         """The length of a good first step, which is what α means to the adaptive methods."""
-        return self.habits.stride or rounded(min(self.region.right - self.region.left, self.region.top - self.region.bottom) / 12)
+        return self.habits.stride or rounded(
+            min(self.region.right - self.region.left, self.region.top - self.region.bottom) / 12
+        )
 
     @property
     def noise(self) -> float:

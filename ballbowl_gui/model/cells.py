@@ -71,7 +71,10 @@ def _classes(cells: list[str]) -> Column:
         examples = ", ".join(map(quoted, list(words.values())[:3]))
         raise InputError(f"holds {len(words):,} different words ({examples}), not numbers or two classes")
     order = sorted(words)
-    code = {cell: order.index(key) if (key := word.casefold()) in words else np.nan for cell, word in spelt.items()}
+    code = {
+        cell: order.index(key) if (key := word.casefold()) in words else np.nan
+        for cell, word in spelt.items()
+    }
     return Column(np.array([code[cell] for cell in cells], dtype=float), tuple(words[key] for key in order))
 
 
@@ -101,6 +104,8 @@ def read(cells: list[str], file_mark: str) -> Work[Column]:
     values = np.empty(len(cells))
     for first in range(0, len(cells), 2_000):
         block = cells[first : first + 2_000]
-        values[first : first + 2_000] = [_number(cell, mark, row) for row, cell in enumerate(block, first + 1)]
+        values[first : first + 2_000] = [
+            _number(cell, mark, row) for row, cell in enumerate(block, first + 1)
+        ]
         yield first / len(cells)
     return Column(values)

@@ -29,26 +29,40 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"can't be read: {getattr(error, 'strerror', error)}") from None
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives a file to write, which takes `path`'s place only if the block finishes."""
+def _unwritable(path: Path, error: OSError) -> InputError:
+    reason = "there is no such folder" if isinstance(error, FileNotFoundError) else error.strerror or error
+    return InputError(f"{path}: can't be written: {reason}")
+
+
+def _new_draft(path: Path) -> tuple[Path, Path]:
+    """The file that `path` really names, and a new empty one beside it."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.part")
     try:
-        if target.is_dir():
-            raise InputError(f"{path}: can't be written: it is a folder")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise InputError(f"{path}: can't be written: it is read-only")
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError(0, "it is read-only" if target.is_file() else "it is not a file")
         draft.touch(exist_ok=False)
-        try:
-            yield draft
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
-        reason = "there is no such folder" if isinstance(error, FileNotFoundError) else error.strerror or error
-        raise InputError(f"{path}: can't be written: {reason}") from None
+        raise _unwritable(path, error) from None
+    return target, draft
+
+
+def check_writable(path: Path) -> None:
+    _new_draft(path)[1].unlink()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a file to write, which takes `path`'s place only if the block finishes."""
+    target, draft = _new_draft(path)
+    try:
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    finally:
+        draft.unlink(missing_ok=True)

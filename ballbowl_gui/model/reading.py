@@ -19,7 +19,15 @@ from ballbowl_gui.model import settings, tables
 from ballbowl_gui.model.files import read_bytes
 from ballbowl_gui.model.numbers import OPTIMAL, read_number, value_of
 from ballbowl_gui.model.scene import Ball, Lesson, Scene
-from ballbowl_gui.model.surfaces import DEFAULT_REGION, BuiltIn, Data, HasNumbers, SurfaceChoice, Typed, making
+from ballbowl_gui.model.surfaces import (
+    DEFAULT_REGION,
+    BuiltIn,
+    Data,
+    HasNumbers,
+    SurfaceChoice,
+    Typed,
+    making,
+)
 from ballbowl_gui.resources import bundled
 
 FORMAT = 1
@@ -204,7 +212,9 @@ def _scene(table: Any, table_named: Callable[[str], Work[tables.Table]]) -> Work
         yield from making(surface)
     if "fit" in found.get("show", ()) and not isinstance(surface, Data):
         raise InputError('show: "fit" needs a data surface')
-    scene = Scene(**found | {"surface": surface, "balls": tuple(balls), "selected": found.get("selected", 1) - 1})
+    scene = Scene(
+        **found | {"surface": surface, "balls": tuple(balls), "selected": found.get("selected", 1) - 1}
+    )
     settings.check(scene)
     return scene
 
@@ -252,6 +262,18 @@ def lesson_from_text(text: str, folder: Path) -> Work[Lesson]:
             scenes.append((yield from _scene(table, table_named)))
         yield number / len(found["scene"])
     return Lesson(tuple(scenes), found.get("title", ""), found.get("notation", "theta"))
+
+
+def bundled_contents() -> list[tuple[Path, str, list[str]]]:
+    """Each bundled lesson's file, title and scene titles, without making its surfaces."""
+    documents = {path: tomllib.loads(path.read_text("utf-8")) for path in BUNDLED_LESSONS.values()}
+    return [
+        (path, each["title"], [scene["title"] for scene in each["scene"]]) for path, each in documents.items()
+    ]
+
+
+def is_bundled(path: Path) -> bool:
+    return path.resolve() in (each.resolve() for each in BUNDLED_LESSONS.values())
 
 
 def lesson_path(name: str) -> Path:

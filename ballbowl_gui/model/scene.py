@@ -16,7 +16,9 @@ NOTATIONS = ("theta", "x")
 
 BATCH = Parameter("batch", "Batch size", "b", None, (1, 256), True, 1, MAX_ROWS, whole=True, tucked=True)
 NOISE = Parameter("noise", "Noise", "σ", None, log=True, low=0, tucked=True)
-DELAY = Parameter("delay", "Schedule delay", "d", 1.0, (0.5, 500), log=True, low=0, open_low=True, tucked=True)
+DELAY = Parameter(
+    "delay", "Schedule delay", "d", 1.0, (0.5, 500), log=True, low=0, open_low=True, tucked=True
+)
 STEPS = Parameter("steps", "Horizon", "", low=1, high=MAX_STEPS, whole=True)
 SPEED = Parameter("speed", "Speed", "", low=0, open_low=True, high=1e6)
 SEED = Parameter("seed", "Seed", "", low=0, high=2**53 - 1, whole=True)
@@ -62,7 +64,7 @@ class Scene:
     show: tuple[str, ...] = ()
     swarm: int = 10_000
     azimuth: float = 30.0
-    elevation: float = 42.0
+    elevation: float = 52.0
     zoom: float = 1.0
 
     panels: tuple[str, ...] = ("distance", "gap")
@@ -121,7 +123,9 @@ class Scene:
         return self.with_ball(self.ball.with_number(name, number))
 
     def showing(self, view: str, on: bool = True) -> "Scene":
-        return replace(self, show=tuple(each for each in VIEWS if (on if each == view else each in self.show)))
+        return replace(
+            self, show=tuple(each for each in VIEWS if (on if each == view else each in self.show))
+        )
 
 
 @dataclass(frozen=True)
@@ -131,6 +135,12 @@ class Lesson:
     notation: str = "theta"
 
 
+def panel_names(scene: Scene) -> list[str]:
+    """The panels that can be drawn alone."""
+    measures = MEASURES if scene.ground.minima else MEASURES[2:]
+    return ["surface", *measures, *["fit"] * (scene.ground.rows > 1), "slice", "map", "card", "results"]
+
+
 def opening_scene() -> Scene:
     tuned: tuple[tuple[str, Number], ...] = (("alpha", TUNED), ("beta", TUNED))
     balls = (
@@ -138,4 +148,4 @@ def opening_scene() -> Scene:
         Ball("momentum", numbers=tuned),
         *map(Ball, ("adagrad", "rmsprop", "sgd", "newton")),
     )
-    return Scene(BuiltIn("bowl"), balls, start=(-1.2, 0.6))
+    return Scene(BuiltIn("bowl"), balls, start=(-0.9, 1.3), view=Region(-1.35, 1.35, -0.6, 1.55))

@@ -22,7 +22,7 @@ def curvature_for(surface: Surface, method: Method) -> tuple[float, float] | Non
     return surface.minima[0].curvature if method.recurrence and surface.minima else None
 
 
-def _is_asked_best(ball: Ball, name: str, surface: Surface) -> bool:
+def is_asked_best(ball: Ball, name: str, surface: Surface) -> bool:
     return ball.number(name) == OPTIMAL or (ball.number(name) == TUNED and surface.bowl is not None)
 
 
@@ -35,7 +35,9 @@ def optimal_settings(ball: Ball, surface: Surface) -> dict[str, float]:
     beta = ball.number("beta")
     if beta is None or (beta == TUNED and not surface.bowl):
         beta = method.numbers[0].default if method.numbers else None
-    return method.recurrence.optimal(*curvature, None if beta in (None, OPTIMAL, TUNED) else value_of(beta or 0))
+    return method.recurrence.optimal(
+        *curvature, None if beta in (None, OPTIMAL, TUNED) else value_of(beta or 0)
+    )
 
 
 @lru_cache(maxsize=16)
@@ -56,7 +58,11 @@ def _survivable_alpha(surface: Surface, method: Method) -> float:
 def default_of(name: str, ball: Ball, scene: Scene) -> float | None:
     method, surface = METHODS[ball.method], scene.ground
     if name == "alpha":
-        return _survivable_alpha(surface, method) if isinstance(scene.surface, Typed) else method.default_alpha(surface)
+        return (
+            _survivable_alpha(surface, method)
+            if isinstance(scene.surface, Typed)
+            else method.default_alpha(surface)
+        )
     if name == "noise":
         return surface.noise
     return method.batch if name == "batch" else next(p.default for p in ball.parameters if p.name == name)
@@ -64,12 +70,14 @@ def default_of(name: str, ball: Ball, scene: Scene) -> float | None:
 
 def resolved(name: str, ball: Ball, scene: Scene) -> float | None:
     given = ball.number(name)
-    if _is_asked_best(ball, name, scene.ground):
+    if is_asked_best(ball, name, scene.ground):
         best = optimal_settings(ball, scene.ground).get(name)
         if best is None:
             has_one = METHODS[ball.method].recurrence and name in ("alpha", "beta")
             reason = "this surface has no minimum with a positive definite Hessian"
-            raise InputError(f'{name}: no "optimal" value exists, as {reason if has_one else "the method has none"}')
+            raise InputError(
+                f'{name}: no "optimal" value exists, as {reason if has_one else "the method has none"}'
+            )
         return best
     return default_of(name, ball, scene) if given is None or given == TUNED else value_of(given)
 
@@ -91,6 +99,24 @@ def setup_of(ball: Ball, scene: Scene) -> Setup:
     )
 
 
+def alpha_range(scene: Scene, setup: Setup) -> tuple[float, float]:
+    """From too timid to too bold, for the selected ball's slider or map."""
+    if setup.method.second_order:
+        return 0.02, 2.2
+    usual = default_of("alpha", scene.ball, scene) or 1.0
+    return usual / 40, usual * (8 if setup.method.recurrence else 20)
+
+
+def idle_numbers(scene: Scene, setup: Setup) -> set[str]:
+    """Those that have no effect on this ball as it is."""
+    idle = {
+        "batch": not setup.batch,
+        "noise": not setup.batch or scene.ground.rows > 1,
+        "delay": setup.schedule == "constant",
+    }
+    return {name for name, is_idle in idle.items() if is_idle}
+
+
 def check(scene: Scene) -> None:
     """Raises if the scene can't run."""
     with place("surface"):
@@ -101,7 +127,9 @@ def check(scene: Scene) -> None:
                 if given == OPTIMAL:
                     resolved(name, ball, scene)
                 if name == "noise" and surface.rows > 1:
-                    raise InputError("noise: on data the noise comes from the batch's rows, so it can't be set")
+                    raise InputError(
+                        "noise: on data the noise comes from the batch's rows, so it can't be set"
+                    )
 
 
 def adapted(scene: Scene) -> Scene:
@@ -113,19 +141,21 @@ def adapted(scene: Scene) -> Scene:
                 ball = ball.with_number(name, TUNED)
         return ball.with_number("noise", None) if scene.ground.rows > 1 else ball
 
-    return replace(scene.showing("fit", "fit" in scene.show and scene.ground.rows > 1), balls=tuple(map(fitted, scene.balls)))
+    return replace(
+        scene.showing("fit", "fit" in scene.show and scene.ground.rows > 1),
+        balls=tuple(map(fitted, scene.balls)),
+    )
 
 
 def spelled_out(scene: Scene) -> Scene:
     """The same scene with nothing left to a default, so that a later release can't change it."""
 
     def spelled(ball: Ball) -> Ball:
-        setup, complete = setup_of(ball, scene), ball
-        idle = {"batch": not setup.batch, "noise": not setup.batch or scene.ground.rows > 1, "delay": setup.schedule == "constant"}
+        complete, idle = ball, idle_numbers(scene, setup_of(ball, scene))
         for name in (each.name for each in ball.parameters):
-            if _is_asked_best(ball, name, scene.ground):
+            if is_asked_best(ball, name, scene.ground):
                 complete = complete.with_number(name, OPTIMAL)
-            elif ball.number(name) in (None, TUNED) and not idle.get(name):
+            elif ball.number(name) in (None, TUNED) and name not in idle:
                 complete = complete.with_number(name, resolved(name, ball, scene))
         return complete
 
@@ -149,15 +179,24 @@ def labels_of(scene: Scene, setups: list[Setup]) -> list[str]:
 
     def traits(setup: Setup) -> list[str]:
         values = zip(setup.method.parameters, (setup.alpha, *setup.numbers), strict=True)
-        return [*(f"{each.symbol} = {wording.number(value)}" for each, value in values), f"batch {setup.batch or 'all'}"]
+        return [
+            *(f"{each.symbol} = {wording.number(value)}" for each, value in values),
+            f"batch {setup.batch or 'all'}",
+        ]
 
     labels, seen = [], Counter[str]()
     for ball, setup in zip(scene.balls, setups, strict=True):
-        twins = [traits(s) for b, s in zip(scene.balls, setups, strict=True) if b.method == ball.method and not b.label]
+        twins = [
+            traits(s)
+            for b, s in zip(scene.balls, setups, strict=True)
+            if b.method == ball.method and not b.label
+        ]
         if ball.label or len(twins) == 1:
             labels.append(ball.label or setup.method.title)
             continue
         seen[ball.method] += 1
-        telling = (own for own, *all_ in zip(traits(setup), *twins, strict=True) if len(set(all_)) == len(twins))
+        telling = (
+            own for own, *all_ in zip(traits(setup), *twins, strict=True) if len(set(all_)) == len(twins)
+        )
         labels.append(f"{setup.method.title} {next(telling, seen[ball.method])}")
     return labels

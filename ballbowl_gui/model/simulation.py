@@ -12,6 +12,7 @@ from ballbowl_gui.jobs import Job, Work
 from ballbowl_gui.maths.crowds import Swarm
 from ballbowl_gui.maths.engine import Setup, evaluations_per_step
 from ballbowl_gui.maths.outcome import Outcome, outcome_of
+from ballbowl_gui.maths.rates import measured_rate
 from ballbowl_gui.maths.run import Run
 from ballbowl_gui.maths.theory import measured_like, theory_of
 from ballbowl_gui.maths.theory.lines import Line, Theory
@@ -49,6 +50,16 @@ class Result:
     @cached_property
     def measured(self) -> str:
         return measured_like(self.outcome, self.headline)
+
+    @cached_property
+    def rate(self) -> float:
+        """The measured factor per step, as the tuning map measures it."""
+        outcome = self.outcome
+        return (
+            float("inf")
+            if outcome.run.stop
+            else measured_rate(outcome.errors("distance"), outcome.floor("distance"))
+        )
 
     def step_reaching(self, target: float) -> int | None:
         (steps,) = np.nonzero(abs(self.outcome.errors(self.gap_measure)) <= target)
@@ -95,10 +106,13 @@ class Simulation:
         self._runs: dict[Setup, Run] = {
             setup: runs.get(setup) or Run(self.surface, setup, self.horizon) for setup in self.setups
         }
-        self._results: dict[Setup, Result] = {setup: results[setup] for setup in self.setups if setup in results}
+        self._results: dict[Setup, Result] = {
+            setup: results[setup] for setup in self.setups if setup in results
+        }
         self._kept: dict[str, tuple[Hashable, Any]] = {}
         self._inherited: dict[str, tuple[Hashable, Any]] = previous._kept if previous else {}
-        self._swarm_goal: tuple[Swarm, float] | None = None
+        self.playhead = 0.0
+        """A swarm keeps no history, so it has to be told where to be."""
 
     def kept(self, name: str, key: Hashable, make: Callable[[], Any]) -> Any:
         """One thing under each name, made again when its key changes, even across scenes."""
@@ -107,9 +121,6 @@ class Simulation:
             entry = key, make()
         self._kept[name] = entry
         return entry[1]
-
-    def steer(self, swarm: Swarm, position: float) -> None:
-        self._swarm_goal = swarm, position
 
     @property
     def reached(self) -> int:
@@ -120,24 +131,30 @@ class Simulation:
         return [each.job for _, each in self._kept.values() if isinstance(each, Study) and not each.job.done]
 
     @property
-    def swarm_lags(self) -> bool:
-        return self._swarm_goal is not None and not self._swarm_goal[0].holds(self._swarm_goal[1])
+    def _lagging_swarm(self) -> Swarm | None:
+        swarm: Swarm | None = self._kept.get("swarm", (None, None))[1]
+        return None if swarm is None or swarm.holds(self.playhead) else swarm
 
     @property
     def busy(self) -> bool:
-        return self.reached < self.horizon or self.swarm_lags or bool(self._jobs())
+        return self.reached < self.horizon or bool(self._lagging_swarm or self._jobs())
 
     def work_until(self, deadline: float) -> None:
         """Does at least one slice. The balls come first, the one furthest behind before the others."""
         while self.busy:
             if self.reached < self.horizon:
                 min((run for run in self._runs.values() if not run.done), key=lambda run: run.last).extend()
-            elif self._swarm_goal and self.swarm_lags:
-                self._swarm_goal[0].advance_towards(self._swarm_goal[1])
+            elif swarm := self._lagging_swarm:
+                swarm.advance_towards(self.playhead)
             else:
                 self._jobs()[0].run_until(deadline)
             if time.perf_counter() >= deadline:
                 return
+
+    def completing(self) -> Work[None]:
+        while self.busy:
+            self.work_until(time.perf_counter() + 0.005)
+            yield self.reached / self.horizon
 
     def finish(self) -> "Simulation":
         self.work_until(float("inf"))

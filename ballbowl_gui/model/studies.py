@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ballbowl_gui.maths import crowds
-from ballbowl_gui.maths.basics import Array, Parameter, Region
+from ballbowl_gui.maths.basics import Array, Parameter, Point, Region
 from ballbowl_gui.maths.engine import Setup, work_per_step
-from ballbowl_gui.model.scene import Scene
-from ballbowl_gui.model.settings import curvature_for, default_of
+from ballbowl_gui.model.settings import alpha_range, curvature_for
 from ballbowl_gui.model.simulation import Simulation, Study
 
 MAP_STEPS = 1_000
@@ -27,26 +26,47 @@ def resolutions(simulation: Simulation) -> tuple[int, ...]:
 
 def basins(simulation: Simulation, region: Region) -> Study:
     """Its result is a `crowds.Ends` over `region.cells`."""
-    setup, surface, steps = replace(_selected(simulation), start=(0, 0)), simulation.surface, simulation.horizon
-    stages = (crowds.ends_from(surface, setup, *region.cells(side), steps) for side in resolutions(simulation))
+    setup, surface, steps = (
+        replace(_selected(simulation), start=(0, 0)),
+        simulation.surface,
+        simulation.horizon,
+    )
+    stages = (
+        crowds.ends_from(surface, setup, *region.cells(side), steps) for side in resolutions(simulation)
+    )
     return simulation.kept("basins", (setup, region), lambda: Study(stages))
+
+
+def basin_centre(simulation: Simulation, region: Region, point: Point) -> Point:
+    """The centre of the finest cell that holds the point."""
+    centres = (axis[1::2] for axis in region.axes(2 * resolutions(simulation)[-1] + 1))
+    x, y = (float(axis[abs(axis - at).argmin()]) for axis, at in zip(centres, point, strict=True))
+    return x, y
 
 
 def swarm(simulation: Simulation) -> tuple[crowds.Swarm, Study]:
     """The moving swarm, and a study of where its members end."""
-    setup, surface, steps = replace(_selected(simulation), start=(0, 0)), simulation.surface, simulation.horizon
+    setup, surface, steps = (
+        replace(_selected(simulation), start=(0, 0)),
+        simulation.surface,
+        simulation.horizon,
+    )
 
     def make() -> crowds.Swarm:
         return crowds.Swarm(surface, setup, crowds.scattered(surface.region, simulation.scene.swarm), steps)
 
     moving = simulation.kept("swarm", (setup, simulation.scene.swarm), make)
-    return moving, simulation.kept("swarm ends", moving, lambda: Study([crowds.ends_from(surface, setup, *moving.starts, steps)]))
+    return moving, simulation.kept(
+        "swarm ends", moving, lambda: Study([crowds.ends_from(surface, setup, *moving.starts, steps)])
+    )
 
 
 def band(simulation: Simulation, index: int) -> Study:
     setup = replace(simulation.setups[index], average=None)
     return simulation.kept(
-        f"band {index}", setup, lambda: Study([crowds.band_over_seeds(simulation.surface, setup, simulation.horizon)])
+        f"band {index}",
+        setup,
+        lambda: Study([crowds.band_over_seeds(simulation.surface, setup, simulation.horizon)]),
     )
 
 
@@ -59,12 +79,6 @@ class Range:
 
     def centres(self, count: int) -> Array:
         return (np.geomspace if self.log else np.linspace)(self.low, self.high, 2 * count + 1)[1::2]
-
-
-def alpha_range(scene: Scene, setup: Setup) -> tuple[float, float]:
-    """From too timid to too bold, for a slider or a map."""
-    usual = default_of("alpha", scene.ball, scene) or 1.0
-    return (0.01, 2.2) if setup.method.second_order else (usual / 100, usual * 20)
 
 
 def map_ranges(simulation: Simulation) -> tuple[Range, ...]:
@@ -88,7 +102,9 @@ def tuning_map(simulation: Simulation) -> Study:
     ranges, setup = map_ranges(simulation), _selected(simulation)
     setup = replace(setup, alpha=0.0, numbers=(*(0.0 for _ in ranges[1:]), *setup.numbers[len(ranges) - 1 :]))
     sides = resolutions(simulation) if len(ranges) == 2 else (min(36, resolutions(simulation)[-1]),)
-    grids = ([each.ravel() for each in np.meshgrid(*(each.centres(side) for each in ranges))] for side in sides)
+    grids = (
+        [each.ravel() for each in np.meshgrid(*(each.centres(side) for each in ranges))] for side in sides
+    )
     surface, steps = simulation.surface, min(simulation.horizon, MAP_STEPS)
     stages = (crowds.rates_over(surface, setup, grid, steps) for grid in grids)
     return simulation.kept("map", (setup, ranges), lambda: Study(stages))

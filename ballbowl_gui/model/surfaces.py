@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from ballbowl_gui.maths.formula.printing import plain
 from ballbowl_gui.maths.formula.tree import Node
 from ballbowl_gui.maths.regression import regression
 from ballbowl_gui.maths.surface import Surface
+from ballbowl_gui.maths.wording import number
 from ballbowl_gui.model.cells import Column
 from ballbowl_gui.model.numbers import Number, value_of
 from ballbowl_gui.model.tables import Table
@@ -36,7 +38,9 @@ class HasNumbers:
 
     def with_number(self, name: str, number: Number | None) -> Self:
         numbers = dict(self.numbers) | {name: number}
-        return replace(self, numbers=tuple((key, each) for key, each in sorted(numbers.items()) if each is not None))
+        return replace(
+            self, numbers=tuple((key, each) for key, each in sorted(numbers.items()) if each is not None)
+        )
 
     def values(self) -> dict[str, float]:
         given = dict(self.numbers)
@@ -58,7 +62,9 @@ class Typed(HasNumbers):
 
     def with_formula(self, formula: str) -> "Typed":
         letters = parameters_in(parse(formula))
-        return replace(self, formula=formula, numbers=tuple(each for each in self.numbers if each[0] in letters))
+        return replace(
+            self, formula=formula, numbers=tuple(each for each in self.numbers if each[0] in letters)
+        )
 
 
 @dataclass(frozen=True)
@@ -130,7 +136,16 @@ class Data(HasNumbers):
         centred = self.standardize and len(features) == 1
         centres = features.mean(axis=1) if centred else np.zeros(len(features))
         spreads = features.std(axis=1) if self.standardize else np.ones(len(features))
-        return Design(features, self._target(rows[-1], columns[-1].classes), int((~complete).sum()), centres, spreads)
+        return Design(
+            features, self._target(rows[-1], columns[-1].classes), int((~complete).sum()), centres, spreads
+        )
+
+    def equation(self, x: float, y: float) -> str:
+        """The fit at θ = (x, y), in the file's own units."""
+        first, second = design_of(self).in_original_units(x, y)
+        tail = "".join(f"·{name}" for name in self.features[1:])
+        sum_ = f"{number(first, 4)}·{self.features[0]} {'−' if second < 0 else '+'} {number(abs(second), 4)}{tail}"
+        return sum_ if self.model == "linear" else f"log-odds {sum_}"
 
     def _target(self, values: Array, classes: tuple[str, ...]) -> Column:
         if self.model == "linear" or classes:
@@ -146,12 +161,19 @@ SurfaceChoice = BuiltIn | Typed | Data
 _made: OrderedDict[SurfaceChoice, Surface] = OrderedDict()
 
 
+@lru_cache(maxsize=2)
+def design_of(choice: Data) -> Design:
+    return finish(choice.design())
+
+
 def _from_data(choice: Data) -> Work[Surface]:
     with place(choice.table.name):
         design = yield from choice.design()
         table = np.vstack([design.inputs(design.features), design.target.values])
         if np.linalg.cond(table[:2] @ table[:2].T) > 1e13:
-            raise InputError("the columns' scales differ too much to compute with (κ > 10¹³); standardize them")
+            raise InputError(
+                "the columns' scales differ too much to compute with (κ > 10¹³); standardize them"
+            )
         return (yield from regression(choice.model, table))
 
 

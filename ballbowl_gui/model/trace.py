@@ -12,6 +12,7 @@ from ballbowl_gui.maths.basics import Array
 from ballbowl_gui.maths.theory.lines import Line
 from ballbowl_gui.model.simulation import Result, Simulation
 
+ROWS_A_PIECE = 1_000
 _MEASURES = ("distance", "gap", "average_gap")
 _COLUMNS = [
     *("ball", "method", "k", "evaluations", "x", "y", "value", "gradient_norm"),
@@ -65,7 +66,9 @@ def as_json(simulation: Simulation) -> Iterator[str]:
 def _csv_row(cells: list[str]) -> str:
     out = io.StringIO()
     # A leading apostrophe stops a spreadsheet from running a label as a formula.
-    csv.writer(out).writerow("'" + cell if cell.lstrip()[:1] in set("=+-@") or cell[:1] in set("\t\r") else cell for cell in cells)
+    csv.writer(out).writerow(
+        "'" + cell if cell.lstrip()[:1] in set("=+-@") or cell[:1] in set("\t\r") else cell for cell in cells
+    )
     return out.getvalue().removesuffix("\r\n")
 
 
@@ -78,14 +81,19 @@ def as_csv(simulation: Simulation) -> Iterator[str]:
     yield _csv_row(_COLUMNS) + "\n"
     for label, result in zip(simulation.labels, simulation.results(), strict=True):
         outcome, name = result.outcome, _csv_row([label, result.setup.method.name])
-        for first in range(0, outcome.last + 1, 1_000):
-            at = slice(first, min(first + 1_000, outcome.last + 1))
+        for first in range(0, outcome.last + 1, ROWS_A_PIECE):
+            at = slice(first, min(first + ROWS_A_PIECE, outcome.last + 1))
             steps = np.arange(at.start, at.stop)
             numbers = [steps, steps * result.cost, *outcome.points[at].T]
             columns = [*map(_texts, [*numbers, outcome.errors("value", at), outcome.errors("gradient", at)])]
             blank = [""] * len(steps)
             for measure in _MEASURES:
-                line, measured = result.theory.first(measure), measure != "average_gap" or result.setup.average
+                line, measured = (
+                    result.theory.first(measure),
+                    measure != "average_gap" or result.setup.average,
+                )
                 columns.append(_texts(outcome.errors(measure, at)) if measured else blank)
-                columns += [_texts(line.at(steps.astype(float))), [line.kind] * len(steps)] if line else [blank] * 2
+                columns += (
+                    [_texts(line.at(steps.astype(float))), [line.kind] * len(steps)] if line else [blank] * 2
+                )
             yield "".join(f"{name},{','.join(row)}\n" for row in zip(*columns, strict=True))

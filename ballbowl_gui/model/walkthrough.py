@@ -19,7 +19,10 @@ def _gradient_beats(run: Run, step: Step) -> list[Beat]:
     if not run.setup.batch:
         return [Beat("gradient", downhill)]
     source = f"A batch of {run.setup.batch:,} gives" if run.surface.rows > 1 else "With noise, the ball sees"
-    return [Beat("true", downhill), Beat("gradient", f"{source} {pair(*step.gradient)} instead: right on average.")]
+    return [
+        Beat("true", downhill),
+        Beat("gradient", f"{source} {pair(*step.gradient)} instead: right on average."),
+    ]
 
 
 def _carried_beat(step: Step) -> Beat:
@@ -45,7 +48,9 @@ def beats_of(run: Run, k: int) -> list[Beat]:
         sentence = f"Each axis is divided by the side of its square of past gradients: {pair(*step.divisor)}."
         beats.append(Beat("divisor", sentence))
     if method.second_order:
-        beats.append(Beat("model", "The Hessian fits a quadratic model here, and H⁻¹ aims at its level point."))
+        beats.append(
+            Beat("model", "The Hessian fits a quadratic model here, and H⁻¹ aims at its level point.")
+        )
     move = pair(*(step.landing - step.point))
     beats.append(Beat("step", f"With α = {number(step.alpha)}, all of that makes a step of {move}."))
     values = f"J goes from {number(run.values[k])} to {number(run.values[k + 1])}"

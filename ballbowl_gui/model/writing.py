@@ -11,7 +11,7 @@ from ballbowl_gui.jobs import Work
 from ballbowl_gui.model import tables
 from ballbowl_gui.model.files import check_size, replacing
 from ballbowl_gui.model.numbers import as_typed
-from ballbowl_gui.model.reading import BUNDLED_LESSONS, FORMAT
+from ballbowl_gui.model.reading import FORMAT, is_bundled
 from ballbowl_gui.model.scene import Ball, Lesson, Scene
 from ballbowl_gui.model.settings import spelled_out
 from ballbowl_gui.model.surfaces import BuiltIn, Data, SurfaceChoice, Typed
@@ -36,11 +36,17 @@ def _toml(value: Any) -> str:
 
 def _changed(value: Ball | Scene, *skipped: str) -> dict[str, Any]:
     held = {each.name: getattr(value, each.name) for each in fields(value) if each.name not in skipped}
-    return {each.name: held[each.name] for each in fields(value) if held.get(each.name, each.default) != each.default}
+    return {
+        each.name: held[each.name]
+        for each in fields(value)
+        if held.get(each.name, each.default) != each.default
+    }
 
 
 def _ball(ball: Ball) -> dict[str, Any]:
-    numbers = {each.name: ball.number(each.name) for each in ball.parameters if ball.number(each.name) is not None}
+    numbers = {
+        each.name: ball.number(each.name) for each in ball.parameters if ball.number(each.name) is not None
+    }
     return {"method": ball.method} | numbers | _changed(ball, "numbers")
 
 
@@ -62,13 +68,22 @@ def _surface(surface: SurfaceChoice, table_names: dict[tables.Table, str]) -> di
 def _scene(scene: Scene, table_names: dict[tables.Table, str]) -> list[str]:
     words = {key: getattr(scene, key) for key in ("title", "caption", "prompt") if getattr(scene, key)}
     race = {key: getattr(scene, key) for key in ("start", "steps", "speed", "seed")}
-    keys = words | {"surface": _surface(scene.surface, table_names)} | race | _changed(scene, "surface", "balls")
+    keys = (
+        words | {"surface": _surface(scene.surface, table_names)} | race | _changed(scene, "surface", "balls")
+    )
     keys |= {key: getattr(scene, key) for key, view in _VIEW_NUMBERS.items() if view in scene.show}
     keys["view"] = {"x": scene.region[:2], "y": scene.region[2:]}
     if scene.selected:
         keys["selected"] = scene.selected + 1
     balls = [f"  {_toml(_ball(ball))}," for ball in scene.balls]
-    return ["", "[[scene]]", *(f"{key} = {_toml(value)}" for key, value in keys.items()), "balls = [", *balls, "]"]
+    return [
+        "",
+        "[[scene]]",
+        *(f"{key} = {_toml(value)}" for key, value in keys.items()),
+        "balls = [",
+        *balls,
+        "]",
+    ]
 
 
 def _carried_columns(lesson: Lesson) -> dict[tables.Table, list[str]]:
@@ -97,10 +112,6 @@ def lesson_as_text(lesson: Lesson) -> Work[str]:
         literal = "'''" not in text and text.replace("\n", "").isprintable()
         lines.append(f"{_key(names[table])} = " + (f"'''\n{text}'''" if literal else _toml(text)))
     return "\n".join(lines) + "\n"
-
-
-def is_bundled(path: Path) -> bool:
-    return path.resolve() in (each.resolve() for each in BUNDLED_LESSONS.values())
 
 
 def saving(lesson: Lesson, path: Path) -> Work[None]:

@@ -80,5 +80,7 @@ def on_a_power(outcome: Outcome) -> Theory | None:
     if not (p > 2 and np.allclose(powers, p, rtol=1e-3)):
         return None
     lines = slopes(outcome, (p - 2) / (p - 1), gap_power=p)
-    sentence = f"The Hessian vanishes at this minimum, so Newton is only linear: (p − 2)/(p − 1) with p = {p:g}."
+    sentence = (
+        f"The Hessian vanishes at this minimum, so Newton is only linear: (p − 2)/(p − 1) with p = {p:g}."
+    )
     return Theory(lines, sentence) if lines else None

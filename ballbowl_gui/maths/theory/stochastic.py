@@ -72,7 +72,9 @@ def _noise_floor(A: Array, B: Array, alpha: float, curvatures: Array) -> dict[st
 
 def means(outcome: Outcome) -> Theory | None:
     run, surface, setup = outcome.run, outcome.run.surface, outcome.run.setup
-    if not (setup.method.recurrence is linear.GRADIENT_DESCENT and setup.batch and surface.bowl and outcome.done):
+    if not (
+        setup.method.recurrence is linear.GRADIENT_DESCENT and setup.batch and surface.bowl and outcome.done
+    ):
         return None
     curvatures, directions = np.linalg.eigh(surface.hessian_at((0, 0)))
     m = (np.array(setup.start) - surface.bowl.point) @ directions * [1, not surface.is_one_dimensional]
@@ -83,12 +85,16 @@ def means(outcome: Outcome) -> Theory | None:
 
     def line(measure: str, text: str) -> Line:
         heights = expected[measure]
-        return Line("mean", measure, lambda k: heights[k.astype(int)], text, f"level {wording.number(recent, 2)}")
+        return Line(
+            "mean", measure, lambda k: heights[k.astype(int)], text, f"level {wording.number(recent, 2)}"
+        )
 
     lines = [line("distance", "(root mean square)"), line("gap", "over the noise")]
     floor = _noise_floor(A, B, setup.alpha, curvatures) if setup.schedule == "constant" else {}
     if isinstance(surface, LeastSquares):
-        lines += [level(measure, float(height), wording.number(height, 2)) for measure, height in floor.items()]
+        lines += [
+            level(measure, float(height), wording.number(height, 2)) for measure, height in floor.items()
+        ]
     if floor:
         ending = f"It levels off {wording.number(floor['distance'], 2)} from the minimum."
     elif setup.schedule == "constant":

@@ -1,0 +1,156 @@
+"""A row for each ball, saying how it fares. The selected row opens to show its controls."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame, QMenu, QSizePolicy, QWidget
+
+from ballbowl_gui.app.controls.ball_controls import BallControls, shown_parameters
+from ballbowl_gui.app.controls.parts import STRETCH, button, column, describe, discard, label, row
+from ballbowl_gui.app.document import Document
+from ballbowl_gui.app.player import Player
+from ballbowl_gui.app.style import Style, icon, px
+from ballbowl_gui.drawing.strokes import draw_marker, solid
+from ballbowl_gui.drawing.text import plain
+from ballbowl_gui.drawing.theme import Look, looks_of
+from ballbowl_gui.errors import MAX_BALLS
+from ballbowl_gui.maths.methods import METHODS
+from ballbowl_gui.model import edits
+from ballbowl_gui.model.scene import Ball
+
+
+class Face(QAbstractButton):
+    """A ball's marker, name and status. Clicking it selects the ball."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.look = Look("#000000", "#000000", "circle")
+        self.name, self.status, self.is_alarming = "", "", False
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(100), px(33))
+
+    def show_ball(self, look: Look, name: str, status: str, alarming: bool) -> None:
+        if (look, name, status) != (self.look, self.name, self.status):
+            self.look, self.name, self.status, self.is_alarming = look, name, status, alarming
+            describe(self, f"{name[:80]}: {status}")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, zoom = Style.theme, Style.zoom or 1
+        room = self.width() / zoom - 22
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), solid(theme.grid if self.hasFocus() else theme.paper))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(zoom, zoom)
+            draw_marker(painter, 9, 16.5, self.look, 6, theme.paper)
+            plain(self.name, 13, True, room - 44).draw(painter, 22, 8.5, theme.ink)
+            plain(self.status, 12, room=room).draw(
+                painter, 22, 24.5, theme.warning if self.is_alarming else theme.quiet
+            )
+
+
+class BallRow(QFrame):
+    def __init__(self, document: Document, index: int, remove: QAction) -> None:
+        super().__init__(objectName="ball")
+        self._document, self._index = document, index
+        self.face = Face()
+        self.face.clicked.connect(lambda: document.select(index))
+        self.eye = button("", "Hide or show this ball (H)", self._toggle_hidden, "link")
+        self.remove = button("", "Remove this ball (Delete)", remove.trigger, "link")
+        # Beside the name only, so that the status has the whole width.
+        self.face.setLayout(column(row(STRETCH, self.remove, self.eye, spacing=0), STRETCH))
+        for each in (self.eye, self.remove):
+            each.setFixedSize(px(22), px(18))
+        self.column = column(self.face, spacing=3)
+        self.column.setContentsMargins(px(7), px(3), px(7), px(3))
+        self.setLayout(self.column)
+        self._state: Hashable = None
+
+    def _toggle_hidden(self) -> None:
+        scene = self._document.scene
+        ball = scene.balls[self._index]
+        self._document.edit(scene.with_ball(replace(ball, hidden=not ball.hidden), self._index))
+
+    def show_state(self, selected: bool, hidden: bool, removable: bool) -> None:
+        if (selected, hidden, removable) != self._state:
+            self._state = selected, hidden, removable
+            self.eye.setIcon(icon("hidden" if hidden else "shown", Style.theme.quiet))
+            self.remove.setIcon(icon("remove", Style.theme.quiet))
+            self.remove.setVisible(selected and removable)
+            self.column.setContentsMargins(px(7), px(3), px(7), px(6 if selected else 3))
+            self.setObjectName("chosen" if selected else "ball")
+            self.style().polish(self)
+            self.update()
+
+
+class BallList(QWidget):
+    def __init__(self, document: Document, player: Player, commands: dict[str, QAction]) -> None:
+        super().__init__()
+        self._document, self._player, self._commands = document, player, commands
+        self.rows: list[BallRow] = []
+        self.controls: BallControls | None = None
+        self._built_for: Hashable = None
+        self._is_unfolded = False
+        self._looks: list[Look] = []
+        self.add = button("+ Add", "Add a ball (Ctrl+B)", kind="link")
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.add.setMenu(self.menu)
+        self._column = column(row(label("BALLS", "heading"), STRETCH, self.add), spacing=3)
+        self.setLayout(self._column)
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        has_room = len(self._document.scene.balls) < MAX_BALLS
+        for name, method in METHODS.items():
+            self.menu.addAction(method.title, partial(self._add, name)).setEnabled(has_room)
+        self.menu.addSeparator()
+        self.menu.addAction(self._commands["duplicate ball"])
+
+    def offer_methods(self) -> None:
+        self.menu.popup(self.add.mapToGlobal(self.add.rect().bottomLeft()))
+
+    def _add(self, method: str) -> None:
+        self._document.edit(edits.with_ball_added(self._document.scene, Ball(method)))
+
+    def _toggle_fold(self) -> None:
+        self._is_unfolded = not self._is_unfolded
+        self.refresh()
+
+    def refresh(self) -> None:
+        scene, simulation = self._document.scene, self._player.simulation
+        setup, self._looks = simulation.setups[scene.selected], looks_of(scene, Style.theme)
+        parameters = shown_parameters(scene, setup, self._is_unfolded)
+        while len(self.rows) < len(scene.balls):
+            self.rows.append(BallRow(self._document, len(self.rows), self._commands["remove ball"]))
+            self._column.addWidget(self.rows[-1])
+        for index, ball_row in enumerate(self.rows):
+            ball_row.setVisible(index < len(scene.balls))
+            if index < len(scene.balls):
+                ball_row.show_state(index == scene.selected, scene.balls[index].hidden, len(scene.balls) > 1)
+        key = scene.selected, parameters, self._is_unfolded
+        if key != self._built_for or not self.controls:
+            discard(self.controls)
+            self._built_for = key
+            self.controls = BallControls(
+                self._document, parameters, self._commands, self._is_unfolded, self._toggle_fold
+            )
+            self.rows[scene.selected].column.addWidget(self.controls)
+        self.controls.refresh(setup, self._looks[scene.selected], simulation.labels[scene.selected])
+
+    def show_step(self, step: int) -> None:
+        simulation = self._player.simulation
+        for ball_row, look, name, result in zip(
+            self.rows, self._looks, simulation.labels, simulation.results(step), strict=False
+        ):
+            outcome = result.outcome
+            ball_row.face.show_ball(
+                look, name, outcome.sentence_at(step), bool(outcome.run.stop) and step >= outcome.since
+            )

@@ -1,0 +1,114 @@
+"""Plain widgets, made with a tooltip and an accessible name, and never reading text as markup."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ballbowl_gui.app.style import px
+
+STRETCH = None
+
+
+def describe(widget: QWidget, description: str) -> None:
+    widget.setToolTip(f"<span>{html.escape(description)}</span>" if "<" in description else description)
+    widget.setAccessibleName(description)
+
+
+def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(objectName=kind, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    made.setText(text)
+    if wrap:
+        made.setMinimumWidth(1)  # or one long word would widen everything
+    return made
+
+
+def say(target: QLabel, text: str) -> None:
+    """A label that takes no room when it has nothing to say."""
+    target.setText(text)
+    target.setVisible(bool(text))
+
+
+def button(
+    text: str, description: str, action: Callable[[], object] | None = None, kind: str = ""
+) -> QPushButton:
+    made = QPushButton(text, objectName=kind, focusPolicy=Qt.FocusPolicy.TabFocus)
+    describe(made, description)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def command_button(text: str, action: QAction, kind: str = "") -> QPushButton:
+    """Follows a command's state, and names its key."""
+    key = action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)
+    made = button(text, f"{action.text().replace('&', '')} ({key})", action.trigger, kind)
+    made.setCheckable(action.isCheckable())
+    made.setChecked(action.isChecked())
+    made.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(made.setEnabled)
+    action.toggled.connect(made.setChecked)
+    made.clicked.connect(lambda: made.setChecked(action.isChecked()))
+    return made
+
+
+def choice(
+    description: str, options: list[str], chosen: Callable[[int], object], kind: str = ""
+) -> QComboBox:
+    made = QComboBox(objectName=kind, maxVisibleItems=30, focusPolicy=Qt.FocusPolicy.TabFocus)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(8)
+    made.addItems(options)
+    describe(made, description)
+    made.activated.connect(chosen)
+    return made
+
+
+def _filled(layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: float) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(px(spacing))
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        elif item:
+            layout.addWidget(item)
+
+
+def row(*items: QWidget | QLayout | None, spacing: float = 5) -> QHBoxLayout:
+    _filled(layout := QHBoxLayout(), items, spacing)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, spacing: float = 4) -> QVBoxLayout:
+    _filled(layout := QVBoxLayout(), items, spacing)
+    return layout
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def discard(widget: QWidget | None) -> None:
+    if widget:
+        widget.hide()
+        widget.deleteLater()
+
+
+def menu_text(text: str) -> str:
+    """A user's words as a menu or a button shows them."""
+    return " ".join(text.split()).replace("&", "&&")

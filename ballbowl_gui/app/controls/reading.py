@@ -1,0 +1,84 @@
+"""Shows how a formula was read, typeset, over as many lines as it needs."""
+
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from ballbowl_gui.app.style import Style, px
+from ballbowl_gui.drawing import typeset
+from ballbowl_gui.drawing.typeset import Formula
+from ballbowl_gui.maths.formula.printing import latex_terms
+from ballbowl_gui.maths.formula.tree import Node
+from ballbowl_gui.model.notation import notated
+
+_MOST_TERMS = 12
+_MOST_LINES = 4
+_SIZE = 17
+
+
+class Reading(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._wanted: tuple[Node, str, str] | None = None
+        self._waiting: list[str] = []
+        self._set: list[Formula] = []
+        self._lines: list[list[Formula]] = []
+        self.latex = ""
+        self.setAccessibleName("The formula, as it was read")
+        self.setFixedHeight(px(30))
+
+    def show_tree(self, tree: Node, notation: str) -> None:
+        if (tree, notation, Style.theme.ink) != self._wanted:
+            self._wanted, self._set = (tree, notation, Style.theme.ink), []
+            self._waiting = []
+
+    def catch_up(self) -> bool:
+        """Sets one more term, and says whether there was one. The old reading stays until the new is whole."""
+        if not self._wanted or (self._set and not self._waiting):
+            return False
+        tree, notation, colour = self._wanted
+        if not self._waiting:
+            variables = notated("θ_1", notation), notated("θ_2", notation)
+            first, *rest = latex_terms(tree, variables)
+            terms = [notated("J = ", notation) + first, *("{}" + term for term in rest)]
+            self.latex = "".join(terms)
+            self._waiting = terms[:_MOST_TERMS] + [r"\dots"] * (len(terms) > _MOST_TERMS)
+        term = self._waiting.pop(0)
+        formula = (len(term) < 400 and typeset.typeset(term, colour)) or typeset.typeset(r"\dots", colour)
+        self._set += [formula] if formula else []
+        if not self._waiting:
+            self._arrange()
+        return True
+
+    def _arrange(self) -> None:
+        room = max(self.width(), px(200)) / px(_SIZE - 2)
+        self._lines = [[]]
+        for formula in self._set:
+            if self._lines[-1] and sum(each.width for each in self._lines[-1]) + formula.width > room:
+                self._lines.append([])
+            self._lines[-1].append(formula)
+        self._lines = self._lines[:_MOST_LINES]
+        self.setFixedHeight(
+            max(px(30), round(sum(self._extent(line)[1] for line in self._lines) * self._size()))
+        )
+        self.update()
+
+    def _size(self) -> float:
+        widest = max((sum(each.width for each in line) for line in self._lines), default=1)
+        return min(px(_SIZE), self.width() / widest)
+
+    def _extent(self, line: list[Formula]) -> tuple[float, float]:
+        """Ascent and height."""
+        ascent = max(each.ascent for each in line) + 0.1
+        return ascent, ascent + max(each.height - each.ascent for each in line) + 0.1
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size = self._size()
+        top = (self.height() - size * sum(self._extent(line)[1] for line in self._lines)) / 2
+        with QPainter(self) as painter:
+            for line in self._lines:
+                ascent, height = self._extent(line)
+                x = (self.width() - size * sum(each.width for each in line)) / 2
+                for formula in line:
+                    formula.draw(painter, x, top + ascent * size, size)
+                    x += formula.width * size
+                top += height * size

@@ -1,0 +1,90 @@
+"""A slider that jumps to a click, and can mark a best value and an unstable range."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QSlider
+
+from ballbowl_gui.app.style import Style, px
+from ballbowl_gui.drawing.strokes import draw_line, pen, solid
+from ballbowl_gui.drawing.theme import mixed
+
+NOTCHES = 1_000
+
+
+class Slider(QSlider):
+    def __init__(self, on_card: bool = False) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._on_card = on_card
+        self.setRange(0, NOTCHES)
+        self.setSingleStep(NOTCHES // 100)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.colour: str | None = None
+        self.best: float | None = None
+        self.unstable: float | None = None
+        """Both are shares of the way along."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(80), px(18))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def show_value(self, value: int) -> None:
+        """Without telling anyone, as the value came from the scene."""
+        if value != self.value():
+            self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(False)
+
+    def across(self, share: float) -> float:
+        return px(9) + min(max(share, 0), 1) * (self.width() - 2 * px(9))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, middle, colour = Style.theme, self.height() / 2, self.colour or Style.theme.accent
+        at = self.across(self.value() / max(1, self.maximum()))
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), solid(theme.paper if self._on_card else theme.panel))
+
+            def track(start: float, end: float, fill: str, half: int = px(2)) -> None:
+                painter.fillRect(QRectF(start, middle - half, end - start, 2 * half), solid(fill))
+
+            track(self.across(0), self.across(1), theme.rule)
+            if self.unstable is not None and self.unstable < 1:
+                track(
+                    self.across(self.unstable),
+                    self.across(1),
+                    mixed(theme.paper, theme.warning, 0.42),
+                    px(3.6),
+                )
+            track(self.across(0), at, colour)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(colour, px(3.4 if self.hasFocus() else 2)))
+            painter.setBrush(solid(theme.paper))
+            painter.drawEllipse(QPointF(at, middle), px(6.5), px(6.5))
+            if self.best is not None and 0 <= self.best <= 1:
+                x = self.across(self.best)
+                draw_line(painter, x, middle - px(3.4), x, middle + px(3.4), pen(theme.ink, px(2)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            share = (event.position().x() - self.across(0)) / max(1, self.across(1) - self.across(0))
+            self.setValue(round(share * self.maximum()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the wheel scrolls the sidebar, and must not retune a ball on its way
+
+    def event(self, event: QEvent) -> bool:
+        """With the focus it takes Left and Right from the window's commands, except in full screen."""
+        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if is_key and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not self.window().isFullScreen():  # type: ignore[attr-defined]
+            event.accept()
+            return True
+        return super().event(event)

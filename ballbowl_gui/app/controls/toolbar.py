@@ -1,0 +1,100 @@
+"""The top bar: which scene, which views, and the ways out: export and present."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy
+
+from ballbowl_gui.app.controls.parts import STRETCH, button, command_button, menu_text, row
+from ballbowl_gui.app.document import Document
+from ballbowl_gui.app.style import Style, control_font, icon, px
+from ballbowl_gui.model.reading import bundled_contents, is_bundled
+
+VIEW_TITLES = {
+    "3d": "3-D",
+    "arrows": "Arrows",
+    "slice": "Slice",
+    "map": "Map",
+    "swarm": "Swarm",
+    "basins": "Basins",
+    "fit": "Fit",
+}
+
+
+def _menu_button(text: str, description: str, menu: QMenu) -> QPushButton:
+    made = button(text, description, kind="menu")
+    made.setMenu(menu)
+    return made
+
+
+class Toolbar(QFrame):
+    def __init__(
+        self,
+        document: Document,
+        commands: dict[str, QAction],
+        menus: dict[str, QMenu],
+        open_lesson: Callable[[Path, int], None],
+    ):
+        super().__init__(objectName="toolbar")
+        self._document, self._commands, self._open_lesson = document, commands, open_lesson
+        self.scene_menu = QMenu(self, styleSheet="QMenu { menu-scrollable: 1; }")
+        self.scene_menu.aboutToShow.connect(self._fill_scene_menu)
+        self.scenes = _menu_button("", "Choose a scene or a bundled lesson", self.scene_menu)
+        self.scenes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.scenes.setMaximumWidth(px(380))
+        self.scenes.setMinimumWidth(px(110))
+        previous, following = (command_button("", commands[f"{name} scene"]) for name in ("previous", "next"))
+        previous.setIcon(icon("previous", Style.theme.ink))
+        following.setIcon(icon("next", Style.theme.ink))
+        self.views = {view: command_button(title, commands[view]) for view, title in VIEW_TITLES.items()}
+        layout = row(
+            *(previous, self.scenes, following, STRETCH, *self.views.values(), STRETCH),
+            _menu_button("Panels", "What the side panels show", menus["Panels"]),
+            _menu_button("Export", "Pictures, clips, handouts and numbers", menus["Export"]),
+            command_button("Present", commands["present"]),
+            spacing=4,
+        )
+        layout.setStretchFactor(self.scenes, 20)
+        layout.setContentsMargins(px(10), px(4), px(10), px(6))
+        self.setLayout(layout)
+
+    def _fill_scene_menu(self) -> None:
+        menu, document = self.scene_menu, self._document
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        menu.clear()
+        for index, scene in enumerate(document.lesson.scenes):
+            action = menu.addAction(
+                menu_text(f"{index + 1}. {scene.title[:70] or 'Untitled scene'}"),
+                partial(document.go_to, index),
+            )
+            action.setCheckable(True)
+            action.setChecked(index == document.index)
+        menu.addSeparator()
+        for path, title, scenes in bundled_contents():
+            if not (document.path and is_bundled(document.path) and document.path.name == path.name):
+                submenu = menu.addMenu(menu_text(title))
+                for index, scene_title in enumerate(scenes):
+                    submenu.addAction(
+                        menu_text(f"{index + 1}. {scene_title}"), partial(self._open_lesson, path, index)
+                    )
+        menu.addSeparator()
+        menu.addActions([self._commands[name] for name in ("reword", "duplicate scene")])
+
+    def refresh(self) -> None:
+        lesson, scene = self._document.lesson, self._document.scene
+        place = (
+            f"{self._document.index + 1} of {len(lesson.scenes)}  ·  {scene.title[:100] or 'Untitled scene'}"
+        )
+        text = place if len(lesson.scenes) > 1 or scene.title else "Lessons and scenes"
+        room = self.scenes.width() - px(40)
+        self.scenes.setText(
+            menu_text(QFontMetrics(control_font()).elidedText(text, Qt.TextElideMode.ElideRight, room))
+        )
+        self.views["fit"].setVisible(scene.ground.rows > 1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()

@@ -1,0 +1,158 @@
+"""The widget that shows the figure. Each frame is composed first, so that painting is only a copy."""
+
+import math
+import time
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from ballbowl_gui.app.document import Document
+from ballbowl_gui.app.player import Player
+from ballbowl_gui.drawing.compositor import Compositor
+from ballbowl_gui.drawing.figure import PRESENTING_HEIGHT, Figure
+from ballbowl_gui.drawing.setting import Moment, Setting
+from ballbowl_gui.drawing.theme import LIGHT, Theme
+from ballbowl_gui.maths.basics import Point
+from ballbowl_gui.model.scene import Scene
+from ballbowl_gui.model.simulation import Simulation
+
+_TILT_SECONDS = 0.5
+_DRAFT_SECONDS = 0.18
+"""How long after the last drag of the ground its contours are drawn finely again."""
+_TRAIL_SECONDS = 0.018
+_STUDY_SECONDS = 0.012
+
+
+def _ground(scene: Scene) -> tuple[object, ...]:
+    return scene.surface, scene.view, scene.azimuth, scene.elevation, scene.zoom
+
+
+class Stage(QWidget):
+    def __init__(self, document: Document, player: Player) -> None:
+        super().__init__()
+        self._document, self._player = document, player
+        self.theme: Theme = LIGHT
+        self.presenting = False
+        self.blank = False
+        self.magnify = 1.0
+        self.ghost: Simulation | None = None
+        self.hover: Point | None = None
+        self.figure: Figure | None = None
+        self.compositor: Compositor | None = None
+        self._scene = document.scene
+        self._tilt_began = self._draft_began = -math.inf
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("The surface and its error panels")
+        self.setMinimumSize(480, 320)
+        player.draw = self.draw
+        document.changed.connect(self._note_edit)
+        document.arrived.connect(self._note_arrival)
+
+    @property
+    def scale(self) -> float:
+        """Widget pixels for each of the figure's units."""
+        if self.presenting:
+            scale = min(self.window().height() / PRESENTING_HEIGHT, self.width() / 690)
+        else:
+            room = min(self.width() / 980, self.height() / 570)
+            scale = min(room, room**0.7)
+        return min(scale * self.magnify, self.width() / 600, self.height() / 360)
+
+    def _note_edit(self) -> None:
+        before, self._scene, now = self._scene, self._document.scene, self._player.clock()
+        if ("3d" in before.show) != ("3d" in self._scene.show):
+            self._tilt_began = now - max(0, _TILT_SECONDS - (now - self._tilt_began))
+        if self._document.gesture is not None and _ground(before) != _ground(self._scene):
+            self._draft_began = now
+
+    def _note_arrival(self) -> None:
+        self.ghost, self._tilt_began = None, -math.inf
+
+    def _setting(self, moment: Moment) -> Setting:
+        now, document = self._player.clock(), self._document
+        turned = (now - self._tilt_began) / _TILT_SECONDS
+        eased = (1 - math.cos(math.pi * turned)) / 2 if turned < 1 else None
+        count = len(document.lesson.scenes)
+        return Setting(
+            self.width() / self.scale,
+            self.height() / self.scale,
+            self.theme,
+            document.lesson.notation,
+            self.presenting,
+            interactive=True,
+            place=f"{document.index + 1} of {count}" if count > 1 else "",
+            ghost=self.ghost,
+            tilt=eased if eased is None or "3d" in self._scene.show else 1 - eased,
+            draft=eased is not None or now - self._draft_began < _DRAFT_SECONDS,
+            walking=moment.beat is not None,
+        )
+
+    def _compositor(self) -> Compositor:
+        ratio, known = self.devicePixelRatioF(), self.compositor
+        wanted = (
+            math.ceil(self.width() * ratio),
+            math.ceil(self.height() * ratio),
+            self.scale * ratio,
+            self.theme.paper,
+        )
+        if not known or (known.frame.width(), known.frame.height(), known.scale, known.paper) != wanted:
+            self.compositor = known = Compositor(*wanted)
+        return known
+
+    def draw(self, moment: Moment) -> bool:
+        setting, simulation = self._setting(moment), self._player.simulation
+        if self.ghost and self.ghost.reached < self.ghost.horizon:
+            self.ghost.work_until(time.perf_counter() + _STUDY_SECONDS)
+            self.figure = None
+        moment = moment._replace(hover=self.hover)
+        is_new = not self.figure or self.figure.simulation is not simulation or self.figure.setting != setting
+        if is_new or not self.figure:
+            self.figure = Figure(simulation, setting)
+        marks = self.figure.marks(moment)
+        if is_new and simulation.busy and simulation.reached == simulation.horizon:
+            # The figure has just asked for a study; its coarse first stage saves a flicker.
+            simulation.work_until(time.perf_counter() + _STUDY_SECONDS)
+            marks = self.figure.marks(moment)
+            self._player.wake()
+        compositor, ratio = self._compositor(), self.devicePixelRatioF()
+        for left, top, right, bottom in compositor.show(marks, _TRAIL_SECONDS):
+            self.update(
+                QRectF(
+                    left / ratio, top / ratio, (right - left) / ratio, (bottom - top) / ratio
+                ).toAlignedRect()
+            )
+        return compositor.lagging or setting.draft or is_new
+
+    def set_blank(self, blank: bool) -> None:
+        self.blank = blank
+        self.update()
+
+    def is_drafting(self) -> bool:
+        return bool(self.figure and self.figure.setting.draft)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.compositor:
+            self._draft_began = self._player.clock()
+        self._player.wake()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio, frame = self.devicePixelRatioF(), self.compositor and self.compositor.frame
+        with QPainter(self) as painter:
+            fits = (
+                frame
+                and frame.width() == math.ceil(self.width() * ratio)
+                and frame.height() >= self.height() * ratio
+            )
+            if self.blank or not fits:
+                painter.fillRect(self.rect(), QColor("black" if self.blank else self.theme.paper))
+            if not fits:
+                self._player.wake()  # the first frame, a new size, or a screen of another density
+            if frame and not self.blank:
+                painter.scale(1 / ratio, 1 / ratio)
+                area: QRect = (
+                    painter.transform().inverted()[0].mapRect(event.rect()).adjusted(-1, -1, 1, 1)
+                    & frame.rect()
+                )
+                painter.drawImage(area.topLeft(), frame, area)

@@ -1,0 +1,95 @@
+"""What a figure is made of."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, x: float, y: float, half_width: float, half_height: float) -> "Box":
+        return cls(x - half_width, y - half_height, x + half_width, y + half_height)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def rect(self) -> QRectF:
+        return QRectF(self.left, self.top, self.width, self.height)
+
+    def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
+        x, y = self.left + left, self.top + top
+        return Box(x, y, max(x + 1, self.right - right), max(y + 1, self.bottom - bottom))
+
+    def grown(self, margin: float) -> "Box":
+        return self.inset(-margin, -margin, -margin, -margin)
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+    def overlap(self, other: "Box") -> float:
+        width = min(self.right, other.right) - max(self.left, other.left)
+        return width * max(0, min(self.bottom, other.bottom) - max(self.top, other.top)) if width > 0 else 0
+
+    def within(self, other: "Box") -> "Box":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Box(
+            left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom))
+        )
+
+    def moved_into(self, other: "Box") -> "Box":
+        dx = max(other.left - self.left, min(0, other.right - self.right))
+        dy = max(other.top - self.top, min(0, other.bottom - self.bottom))
+        return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
+
+
+class Growing(Protocol):
+    """A picture that only gains ink as the steps go by."""
+
+    def draw_steps(self, painter: QPainter, first: int, last: int) -> Box | None:
+        """Adds what lies between these steps, and says where."""
+
+
+@dataclass(slots=True)
+class Mark:
+    """One piece of the picture. Marks with equal keys draw the same, so their pixels are kept and reused."""
+
+    key: Hashable
+    box: Box
+    draw: Callable[[QPainter], None]
+    movable: bool = False
+    """Its key leaves out its position: it looks the same wherever its box is."""
+    reveal: float | None = None
+    """Only the part left of this shows."""
+    growth: tuple[Growing, int] | None = None
+    """A picture and a step: the quick way to what `draw` would draw."""
+
+
+def draw_directly(painter: QPainter, marks: list[Mark]) -> None:
+    """For vector files, where nothing is kept."""
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+    for mark in marks:
+        box = mark.box if mark.reveal is None else mark.box._replace(right=min(mark.box.right, mark.reveal))
+        if box.width > 0 and box.height > 0:
+            painter.save()
+            if not mark.movable:
+                painter.setClipRect(box.rect)
+            mark.draw(painter)
+            painter.restore()

@@ -1,0 +1,107 @@
+"""The step card: the selected ball's rule, this step's numbers, and what the theory says."""
+
+import re
+from functools import cached_property
+
+from PySide6.QtGui import QPainter
+
+from ballbowl_gui.drawing.marks import Box, Mark
+from ballbowl_gui.drawing.paragraph import Paragraph, paragraph
+from ballbowl_gui.drawing.setting import Moment, Panel, Sitting
+from ballbowl_gui.drawing.strokes import pen, solid
+from ballbowl_gui.drawing.text import LABEL, SMALL, plain, rich
+from ballbowl_gui.drawing.typeset import typeset_soon
+from ballbowl_gui.maths.wording import number, pair
+from ballbowl_gui.model.numbers import OPTIMAL
+from ballbowl_gui.model.walkthrough import beats_of
+
+_PAD = 12
+_TERM = re.compile(r"⟦(\w+):([^⟧]*)⟧")
+_LIT_BY = {"true": "gradient", "landing": "step"}
+
+
+def _sentence(sitting: Sitting, width: float) -> Paragraph:
+    words = "" if sitting.setting.presenting else sitting.said(sitting.selected.result.theory.sentence)
+    if words and not sitting.selected.result.outcome.done:
+        words = "Computing the run…"
+    elif (
+        words and not sitting.simulation.surface.bowl and OPTIMAL in dict(sitting.scene.ball.numbers).values()
+    ):
+        words += " “Optimal” is local."
+    return paragraph(words, SMALL, sitting.theme.quiet, width - 2 * _PAD, 4)
+
+
+def card_height(sitting: Sitting, width: float) -> float:
+    sentence = _sentence(sitting, width)
+    return 90 + (max(2, len(sentence.lines)) * sentence.leading + 3 if sentence.lines else 0)
+
+
+class Card(Panel):
+    @cached_property
+    def _standing(self) -> Mark:
+        box, theme, result = self.box, self.theme, self.sitting.selected.result
+        sentence = _sentence(self.sitting, box.width)
+
+        def draw(painter: QPainter) -> None:
+            painter.setPen(pen(theme.rule, 1))
+            painter.setBrush(solid(theme.panel))
+            painter.drawRoundedRect(box.grown(-1).rect, 7, 7)
+            rich(self._rates).draw(painter, box.right - _PAD, box.top + 18, theme.quiet, 1)
+            sentence.draw(painter, box.left + _PAD, box.top + 85)
+
+        return Mark((box, result, sentence, self._rates), box, draw)
+
+    @cached_property
+    def _rates(self) -> str:
+        result = self.sitting.selected.result
+        theory = f" · theory {result.headline.short.split()[-1]}" if result.headline else ""
+        measured = result.measured if result.measured[0].isalpha() else f"rate {result.measured}"
+        return self.sitting.said(f"measured {measured}{theory}") if result.measured != "–" else ""
+
+    def _rule(self, lit: str | None) -> list[Mark]:
+        theme, racer = self.theme, self.sitting.selected
+
+        def term(match: re.Match[str]) -> str:
+            return rf"{{\color{{{racer.look.ink}}}{match[2]}}}" if match[1] == lit else match[2]
+
+        latex = self.sitting.said(_TERM.sub(term, racer.result.setup.method.latex))
+        formula = typeset_soon(latex, theme.quiet if lit else theme.ink)
+        if not formula:
+            return []
+        size = min(19, (self.box.width - 2 * _PAD) / formula.width)
+        box = Box(self.box.left + _PAD, self.box.top + 26, self.box.right - 2, self.box.top + 64)
+        return [
+            Mark((formula, box), box, lambda painter: formula.draw(painter, box.left, box.top + 26, size))
+        ]
+
+    def _numbers(self, k: int) -> str:
+        outcome = self.sitting.selected.result.outcome
+        if outcome.run.stop and k >= outcome.last:
+            return self.sitting.said(f"θ = {pair(*outcome.points[-1])}: {outcome.sentence}")
+        step = outcome.run.step(min(k, outcome.last))
+        for digits in (3, 2):
+            parts = (pair(*vector.tolist(), digits) for vector in (step.landing, step.point, step.direction))
+            text = f"{next(parts)} = {next(parts)} − {number(step.alpha, digits)}·{next(parts)}"
+            if len(text) * 6.3 < self.box.width - 2 * _PAD:
+                break
+        return text
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        racer, box, k = self.sitting.selected, self.box, moment.readout_step
+        beats = beats_of(racer.result.outcome.run, k) if moment.beat is not None else []
+        piece = beats[min(moment.beat or 0, len(beats) - 1)].piece if beats else None
+        counter = f", step {min(k, racer.result.outcome.last):,}"
+        room = box.width - 2 * _PAD - rich(self._rates).width - 8
+        name = plain(
+            racer.label, LABEL, bold=True, room=max(30, room - plain(counter, LABEL, bold=True).width)
+        )
+        return [
+            self._standing,
+            *self._rule(piece and _LIT_BY.get(piece, piece)),
+            plain(name.runs[0].text + counter, LABEL, bold=True).at(
+                box.left + _PAD, box.top + 18, racer.look.ink
+            ),
+            plain(self._numbers(k), SMALL, room=box.width - 1.5 * _PAD).at(
+                box.left + _PAD, box.top + 74, self.theme.ink
+            ),
+        ]

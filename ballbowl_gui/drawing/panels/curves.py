@@ -1,0 +1,104 @@
+"""The curves of an error panel: which there are, the range that shows them, and their segments."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ballbowl_gui.drawing.axes import Axes, Scale
+from ballbowl_gui.drawing.setting import Racer
+from ballbowl_gui.drawing.theme import Look
+from ballbowl_gui.maths.basics import Array, Real
+from ballbowl_gui.maths.theory.lines import Line
+from ballbowl_gui.model.simulation import Result
+
+_MOST_DECADES = 20
+
+
+class Curve(NamedTuple):
+    result: Result
+    look: Look
+    measure: str
+    cost: int
+    """Units of the x axis for each step."""
+
+    @property
+    def width(self) -> float:
+        setup = self.result.setup
+        return 1.3 if (setup.batch or setup.average) and self.measure != "average_gap" else 2.2
+
+    def heights(self, steps: slice | int | None = None) -> Real:
+        outcome = self.result.outcome
+        return floored(outcome.errors(self.measure, steps), self.measure, outcome.floor(self.measure))
+
+
+def floored(errors: Real, measure: str, floor: float) -> Real:
+    """Rounding, zero included, counts as just under the floor. A truly negative gap breaks the curve."""
+    if measure == "value":
+        return errors
+    return np.where(abs(errors) < floor, floor / 2, errors)
+
+
+def curves_of(racers: tuple[Racer, ...], measure: str, by_evaluations: bool) -> tuple[Curve, ...]:
+    return tuple(
+        Curve(each.result, each.look, name, each.result.cost if by_evaluations else 1)
+        for each in racers
+        for name in (
+            [measure, "average_gap"] if measure == "gap" and each.result.setup.average else [measure]
+        )
+    )
+
+
+def lines_of(result: Result, measure: str) -> list[Line]:
+    """The first line that applies, and the floor if it has one besides."""
+    first = result.theory.first(result.gap_measure) if measure == "gap" else None
+    first = first or result.theory.first(measure)
+    floors = [line for line in result.theory.lines if line.measure == measure and line.kind == "floor"]
+    return list(dict.fromkeys([first, *floors])) if first else []
+
+
+def vertical_scale(curves: tuple[Curve, ...], measure: str, floor: float, also: list[float]) -> Scale:
+    """It holds every curve to the horizon, except that one that runs away doesn't squash the others."""
+    spans = []
+    for curve in curves:
+        heights = curve.heights()
+        heights = heights[np.isfinite(heights) & ((heights > floor) | (measure == "value"))]
+        if len(heights):
+            spans.append((heights[0], heights.min(), heights.max(), heights[-1]))
+    if not spans:
+        return Scale(1e-3, 1, log=True)
+    first, low, high, last = np.array(spans).T
+    if measure == "value" and not 0 < 100 * low.min() < first.max():
+        tame = (high - first < 30 * np.ptp([*first, *low])) & (first - low <= 1e3 * np.median(first - low))
+        return Scale.spanning(np.array([*first, *low[tame], *high[tame]]))
+    top = max(np.minimum(high, np.where(last > first, 100, 1e4) * first).max(), *also, 0)
+    top = min(top, 1e290)
+    # Nor does one that dives far ahead of the field: it leaves by the bottom edge.
+    field = top * min(1e-8, np.exp(2 * np.median(np.log(low / top))))
+    bottom = max(min(max(low.min(), field), *also, top / 30), 1e-300)
+    lowest = max(10 ** math.floor(math.log10(bottom)) / 1.5, top / 10**_MOST_DECADES, 1e-300)
+    if measure != "value" and bottom < 300 * floor:
+        lowest = max(min(floor, top / 30), top / 10**_MOST_DECADES)
+    return Scale(float(lowest), float(top * (top / lowest) ** 0.04), log=True)
+
+
+def segments_of(curve: Curve, axes: Axes) -> Array:
+    """At most two points for each unit of width, however long the run."""
+    heights = curve.heights()
+    steps = np.arange(len(heights), dtype=float)
+    if len(heights) > 2 * axes.box.width:
+        spacing = np.geomspace if axes.x.log else np.linspace
+        edges = spacing(axes.x.low, axes.x.high, int(axes.box.width) + 1) / curve.cost
+        firsts = np.unique(np.append(0, edges[edges < len(heights)].astype(int)))
+        lasts = np.append(firsts[1:], len(heights)) - 1
+        ends = np.fmax.reduceat(heights, firsts), np.fmin.reduceat(heights, firsts)
+        falling = heights[firsts] >= heights[lasts]
+        steps = np.column_stack([firsts, lasts]).ravel().astype(float)
+        heights = np.column_stack([np.where(falling, *ends), np.where(falling, *ends[::-1])]).ravel()
+    return axes.curve(steps * curve.cost, heights)
+
+
+def segments_of_line(line: Line, cost: int, horizon: int, axes: Axes) -> Array:
+    spacing = np.geomspace(1, horizon, 90) if axes.x.log else np.linspace(0, horizon, 120)
+    steps = np.unique(np.rint(np.append(spacing, np.arange(min(horizon, 12)))))
+    return axes.curve(steps * cost, np.clip(line.at(steps), 1e-305, 1e305))

@@ -1,0 +1,103 @@
+"""The fit: the data in its own units, with each ball's current line or curve."""
+
+from functools import cached_property, partial
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from ballbowl_gui.drawing.axes import Axes, Scale, draw_heading, label_room
+from ballbowl_gui.drawing.marks import Box, Mark
+from ballbowl_gui.drawing.setting import Moment, Panel, Racer, Sitting
+from ballbowl_gui.drawing.strokes import draw_marker, draw_segments, pen
+from ballbowl_gui.drawing.text import LABEL, SMALL, draw_tag, plain, tag_box
+from ballbowl_gui.drawing.theme import translucent
+from ballbowl_gui.maths.basics import Array
+from ballbowl_gui.maths.regression import Regression
+from ballbowl_gui.model.surfaces import Data, design_of
+
+_MOST_HIGHLIGHTED = 64
+
+
+class FitPanel(Panel):
+    """With two features the rows are drawn in their plane, and a fit as the line where it predicts the middle."""
+
+    def __init__(self, sitting: Sitting, box: Box) -> None:
+        super().__init__(sitting, box)
+        assert isinstance(self.scene.surface, Data) and isinstance(self.surface, Regression)
+        self._choice, self._regression = self.scene.surface, self.surface
+        self._design = design = design_of(self._choice)
+        self._across = design.features[0]
+        self._up = design.target.values if design.has_intercept else design.features[1]
+        y = Scale.spanning(self._up, 0.08)
+        self.axes = Axes(box.inset(max(44, label_room(y)), 45, 12, 39), Scale.spanning(self._across, 0.04), y)
+
+    def _draw_rows(self, painter: QPainter, rows: Array, tall: bool) -> None:
+        spots = np.column_stack([self.axes.across(self._across[rows]), self.axes.up(self._up[rows])])
+        spots = spots[np.unique(np.rint(spots / 1.5) @ (1, 8192), return_index=True)[1]]
+        arms = [(2.6, 0), (0, 2.6)] if tall else [(1.5, 0)]
+        colour = translucent(self.theme.ink if tall else self.theme.quiet, 0.55)
+        for arm in arms:
+            draw_segments(
+                painter, np.hstack([spots - arm, spots + arm]), pen(colour, 1.1 if tall else 3, flat=True)
+            )
+
+    def _draw_data(self, painter: QPainter) -> None:
+        design, choice, theme, box = self._design, self._choice, self.theme, self.axes.box
+        classes, upward = design.target.classes, choice.target if design.has_intercept else choice.features[1]
+        key = f"{classes[1]} = 1" if classes else ""
+        if not design.has_intercept:
+            key = f"+ {classes[1]}  · {classes[0]}" if classes else f"+ high {choice.target}"
+        draw_heading(painter, self.box, f"Fit of {choice.target}", plain(key, LABEL), theme)
+        self.axes.draw(painter, theme, x_title=plain(choice.features[0], room=box.width))
+        high = (design.target.values > self._middle) & (not design.has_intercept)
+        self._draw_rows(painter, ~high, tall=False)
+        self._draw_rows(painter, high, tall=True)
+        if not design.has_intercept:
+            name = plain(upward, SMALL, room=box.width / 2)
+            draw_tag(painter, tag_box(name, box.left + 3, box.top), name, theme.quiet, theme)
+
+    @cached_property
+    def _middle(self) -> float:
+        return 0.5 if self._design.target.classes else float(self._design.target.values.mean())
+
+    def _segments(self, x: float, y: float) -> Array:
+        axes, design = self.axes, self._design
+        first, second = design.in_original_units(x, y)
+        across = np.linspace(axes.x.low, axes.x.high, 2 if self._choice.model == "linear" else 60)
+        if design.has_intercept:
+            return axes.curve(across, self._regression.predict(first * across + second))
+        level = self._middle if self._choice.model == "linear" else 0.0
+        return axes.curve(across, (level - first * across) / np.float64(second or 1e-12 * first))
+
+    def _draw_fits(self, fits: list[tuple[Racer, list[float]]], k: int, painter: QPainter) -> None:
+        for racer, point in fits:
+            draw_segments(painter, self._segments(*point), pen(racer.look.colour, 2.4))
+        for racer, _ in fits:
+            setup = racer.result.setup
+            if setup.batch and k < racer.result.outcome.last:
+                rows = self._regression.batch_rows(
+                    setup.seed, range(k, k + 1), min(setup.batch, _MOST_HIGHLIGHTED)
+                )[0]
+                spots = zip(
+                    self.axes.across(self._across[rows]).tolist(),
+                    self.axes.up(self._up[rows]).tolist(),
+                    strict=True,
+                )
+                for x, y in spots:
+                    draw_marker(painter, x, y, racer.look, 5.5 if setup.batch < 4 else 3.6, self.theme.paper)
+
+    @cached_property
+    def _data(self) -> Mark:
+        return Mark((self.surface, self.axes, self.box, "rows"), self.box.grown(2), self._draw_data)
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        selected, k = self.sitting.selected, moment.step
+        fits = [(each, each.result.outcome.run.gliding(moment.position)[1]) for each in self.sitting.racers]
+        key = tuple((racer, *point) for racer, point in fits), k, self.axes
+        point = selected.result.outcome.run.gliding(moment.readout_step)[0]
+        words = plain(f"{selected.label}: {self._choice.equation(*point)}", SMALL, room=self.box.width)
+        return [
+            self._data,
+            Mark(key, self.axes.box.grown(6), partial(self._draw_fits, fits, k)),
+            words.at(self.box.left, self.box.top + 31, selected.look.ink),
+        ]

@@ -1,0 +1,167 @@
+"""The tuning map: the measured rate against α, or against α and the method's next number."""
+
+import math
+from functools import cache, partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QPainter
+
+from ballbowl_gui.drawing.axes import Axes, Scale, draw_heading
+from ballbowl_gui.drawing.marks import Box, Mark
+from ballbowl_gui.drawing.setting import Drag, Moment, Panel, Sitting
+from ballbowl_gui.drawing.strokes import (
+    channels,
+    dashed,
+    draw_dashed,
+    draw_marker,
+    draw_segments,
+    image_of,
+    marker,
+    packed,
+    pen,
+)
+from ballbowl_gui.drawing.text import LABEL, SMALL, draw_tag, plain, rich, tag_box
+from ballbowl_gui.drawing.theme import Look, mixed
+from ballbowl_gui.maths import wording
+from ballbowl_gui.maths.basics import Array, rounded
+from ballbowl_gui.model import studies
+from ballbowl_gui.model.scene import Scene
+
+_GROWS = 1.002
+"""A measured rate above this is divergence in the making."""
+
+
+@cache
+def _heat() -> Array:
+    table: Array = pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=False)
+    return table
+
+
+class TuningPanel(Panel):
+    def __init__(self, sitting: Sitting, box: Box) -> None:
+        super().__init__(sitting, box)
+        self._ranges = studies.map_ranges(sitting.simulation)
+        x, *y = (Scale(each.low, each.high, each.log) for each in self._ranges)
+        self.axes = Axes(box.inset(44, 27, 12, 39), x, y[0] if y else Scale(0, 1.25))
+        self._setup = sitting.selected.result.setup
+        bowl = self.surface.bowl
+        # The theory is drawn only where it is exact.
+        self._curvature = (
+            bowl.curvature if bowl and self._setup.is_plain and self._setup.method.recurrence else None
+        )
+
+    def _label(
+        self, painter: QPainter, words: str, x: float, y: float, align: tuple[float, float], colour: str
+    ) -> None:
+        text = rich(self.sitting.said(words), SMALL)
+        draw_tag(painter, tag_box(text, x, y, align).moved_into(self.axes.box), text, colour, self.theme)
+
+    def _draw_curve(self, painter: QPainter, rates: Array | None) -> None:
+        axes, theme, look, box = self.axes, self.theme, self.sitting.selected.look, self.axes.box
+        recurrence, level = self._setup.method.recurrence, float(axes.up(1))
+        draw_dashed(painter, box.left, level, box.right, level, theme.quiet, 1)
+        if self._curvature and recurrence:
+            best = recurrence.optimal(*self._curvature, None)["alpha"]
+            alphas = np.sort(np.append(np.linspace(axes.x.low, axes.x.high, 60), best))
+            draw_segments(
+                painter,
+                axes.curve(alphas, recurrence.rate(alphas, 0.0, self._curvature)),
+                pen(theme.ink, 1.6),
+            )
+            edge = float(axes.across(recurrence.edge(0.0) / self._curvature[1]))
+            draw_dashed(painter, edge, box.top, edge, box.bottom, theme.warning, 1.6)
+            self._label(painter, recurrence.edge_text, edge + 3, box.bottom - 2, (0, 1), theme.warning)
+            x, y = float(axes.across(best)), float(axes.up(recurrence.rate(best, 0.0, self._curvature)))
+            draw_dashed(painter, x, y, x, box.bottom, theme.ink, 1.2)
+            self._label(painter, f"best α = {wording.number(best)}", x - 3, box.bottom - 2, (1, 1), theme.ink)
+        if rates is not None:
+            for x, rate in zip(
+                axes.across(self._ranges[0].centres(len(rates))).tolist(), rates.tolist(), strict=True
+            ):
+                if rate <= axes.y.high:
+                    draw_marker(
+                        painter, x, float(axes.up(rate)), look._replace(shape="circle"), 2.6, theme.paper
+                    )
+                elif rate == rate:
+                    draw_marker(
+                        painter, x, box.top + 4, Look(theme.warning, "", "cross"), 3, theme.paper, turn=45
+                    )
+
+    def _draw_heat(self, painter: QPainter, rates: Array) -> None:
+        box, theme, side = self.axes.box, self.theme, math.isqrt(len(rates))
+        speed = np.nan_to_num(-np.log(np.clip(rates, 1e-3, 1)))
+        colours = _heat()[(255 * np.sqrt(speed / (speed.max() or 1))).astype(int)]
+        colours[rates > _GROWS] = channels(mixed(theme.paper, theme.warning, 0.16))
+        painter.drawImage(
+            box.rect, image_of(packed(colours).reshape(side, side)[::-1].repeat(3, 0).repeat(3, 1))
+        )
+        if (rates > _GROWS).mean() > 0.05:
+            self._label(painter, "diverges", box.right - 4, box.bottom - 4, (1, 1), theme.warning)
+        fastest, slowest = plain(wording.rate(float(np.exp(-speed.max())))), plain("1")
+        bar = Box(
+            box.right - 62 - fastest.width, self.box.top + 6, box.right - 4 - fastest.width, self.box.top + 16
+        )
+        painter.drawImage(bar.rect, image_of(packed(_heat()[None, :])))
+        slowest.draw(painter, bar.left - 4, bar.centre[1], theme.quiet, 1)
+        fastest.draw(painter, bar.right + 4, bar.centre[1], theme.quiet)
+
+    def _draw_edges(self, painter: QPainter) -> None:
+        recurrence, axes, theme = self._setup.method.recurrence, self.axes, self.theme
+        if not (self._curvature and recurrence):
+            return
+        (mu, L), best = self._curvature, recurrence.optimal(*self._curvature, None)
+        betas = np.linspace(axes.y.low, axes.y.high, 40)
+        draw_segments(painter, axes.curve(recurrence.edge(betas) / L, betas), pen(theme.warning, 2))
+        if recurrence.plateau and best["beta"] < axes.y.high:
+            betas = np.linspace(best["beta"], axes.y.high, 60)
+            for alphas in recurrence.plateau(betas, mu, L):
+                draw_segments(painter, dashed(axes.curve(alphas, betas), 6, 3), pen("#ffffff", 2, flat=True))
+            middle = float(axes.across(np.mean(recurrence.plateau(betas[-1], mu, L))))
+            self._label(painter, "rate √β", middle, axes.box.top + 2, (0.5, 0), theme.ink)
+        x, y = float(axes.across(best["alpha"])), float(axes.up(min(best["beta"], axes.y.high)))
+        draw_marker(painter, x, y, Look("#ffffff", "", "star"), 6, "#14181f")
+        self._label(painter, "optimum", x - 10, y + 9, (1, 0), theme.ink)
+
+    def _draw(self, rates: Array | None, painter: QPainter) -> None:
+        names = [self.sitting.said(each.parameter.symbol) for each in self._ranges]
+        aside = plain("dots measured, line theory" if self._curvature else "measured", LABEL)
+        title = f"Rate by {names[0]} and {names[1]}" if names[1:] else f"Rate by {names[0]}"
+        draw_heading(painter, self.box, title, None if names[1:] else aside, self.theme)
+        self.axes.draw(painter, self.theme, x_title=plain(f"step size {names[0]}"))
+        if not self.surface.minima:
+            self._label(
+                painter,
+                "No isolated minimum to measure to",
+                *self.axes.box.centre,
+                (0.5, 0.5),
+                self.theme.ink,
+            )
+        elif not names[1:]:
+            self._draw_curve(painter, rates)
+        elif rates is not None:
+            self._draw_heat(painter, rates)
+            self._draw_edges(painter)
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        racer, axes, setup = self.sitting.selected, self.axes, self._setup
+        study = studies.tuning_map(self.sitting.simulation) if self.surface.minima else None
+        key = study, study and study.stage, axes, self.box, racer.look, self.sitting.setting.notation
+        marks = [Mark(key, self.box.grown(2), partial(self._draw, study and study.result))]
+        height = setup.numbers[0] if self._ranges[1:] else racer.result.rate
+        x, y = float(axes.across(setup.alpha)), float(axes.up(min(height, axes.y.high)))
+        return (
+            [*marks, marker(x, y, racer.look, 6, self.theme.paper)]
+            if axes.box.grown(1).holds(x, y)
+            else marks
+        )
+
+    def grab(self, x: float, y: float) -> Drag | None:
+        def retuned(x: float, y: float) -> Scene:
+            scene = self.scene
+            values = self.axes.values_at(max(x, self.axes.box.left + 1), y, clamp=True)
+            for each, value in zip(self._ranges, values, strict=False):
+                scene = scene.with_ball_number(each.parameter.name, rounded(value, 3))
+            return scene
+
+        return retuned if self.axes.box.holds(x, y) else None

@@ -1,0 +1,126 @@
+"""What a panel is given: the scene's results, and how they are to be shown."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ballbowl_gui.drawing.marks import Box, Mark
+from ballbowl_gui.drawing.theme import LIGHT, Look, Theme, looks_of
+from ballbowl_gui.maths.basics import Point
+from ballbowl_gui.model.notation import notated
+from ballbowl_gui.model.scene import Scene
+from ballbowl_gui.model.simulation import Result, Simulation
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that shapes the picture besides the scene and the step."""
+
+    width: float
+    height: float
+    theme: Theme = LIGHT
+    notation: str = "theta"
+    presenting: bool = False
+    caption: bool = True
+    only: str | None = None
+    """One panel, filling the figure."""
+    interactive: bool = False
+    """In a window: hints and handles are shown."""
+    place: str = ""
+    """Where the scene stands in its lesson."""
+    ghost: Simulation | None = None
+    tilt: float | None = None
+    """Between flat at 0 and 3-D at 1, while changing from one to the other."""
+    draft: bool = False
+    """Coarser contours, for while something is being dragged."""
+    walking: bool = False
+
+
+class Moment(NamedTuple):
+    position: float
+    """The playhead. Between whole steps the balls glide."""
+    beat: int | None = None
+    """How far into the walk-through of the next step."""
+    hover: Point | None = None
+    readout: int | None = None
+    """In fast play, the slightly earlier step that the numbers show, so that they can be read."""
+
+    @property
+    def step(self) -> int:
+        return int(self.position)
+
+    @property
+    def readout_step(self) -> int:
+        return self.step if self.readout is None else self.readout
+
+
+class Racer(NamedTuple):
+    number: int
+    label: str
+    look: Look
+    result: Result
+    is_selected: bool
+
+
+def racers_of(simulation: Simulation, results: tuple[Result, ...], theme: Theme) -> tuple[Racer, ...]:
+    scene = simulation.scene
+    rows = enumerate(zip(simulation.labels, looks_of(scene, theme), results, strict=True))
+    return tuple(Racer(index, *row, index == scene.selected) for index, row in rows)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """A simulation as it stands, in a setting."""
+
+    simulation: Simulation
+    results: tuple[Result, ...]
+    setting: Setting
+
+    @property
+    def scene(self) -> Scene:
+        return self.simulation.scene
+
+    @property
+    def theme(self) -> Theme:
+        return self.setting.theme
+
+    @cached_property
+    def everyone(self) -> tuple[Racer, ...]:
+        return racers_of(self.simulation, self.results, self.theme)
+
+    @cached_property
+    def racers(self) -> tuple[Racer, ...]:
+        """Those that are not hidden."""
+        return tuple(each for each in self.everyone if not self.scene.balls[each.number].hidden)
+
+    @property
+    def selected(self) -> Racer:
+        return self.everyone[self.scene.selected]
+
+    @cached_property
+    def ghosts(self) -> tuple[Racer, ...]:
+        ghost = self.setting.ghost
+        pinned = racers_of(ghost, ghost.results(ghost.horizon), self.theme) if ghost else ()
+        return tuple(each for each in pinned if ghost and not ghost.scene.balls[each.number].hidden)
+
+    def said(self, text: str) -> str:
+        """The app's own words, in the lesson's notation."""
+        return notated(text, self.setting.notation)
+
+
+Drag = Callable[[float, float], Scene]
+"""From where the pointer is now to the scene that results."""
+
+
+class Panel:
+    def __init__(self, sitting: Sitting, box: Box) -> None:
+        self.sitting, self.box = sitting, box
+        self.scene, self.theme, self.surface = sitting.scene, sitting.theme, sitting.simulation.surface
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        raise NotImplementedError
+
+    def grab(self, x: float, y: float) -> Drag | None:
+        """What dragging from here would do."""
+        return None

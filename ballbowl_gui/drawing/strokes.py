@@ -1,0 +1,209 @@
+"""Lines and markers. Thick lines go as separate segments, which Qt draws ten times faster than one path."""
+
+import math
+from functools import cache, lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+
+from ballbowl_gui.drawing.marks import Box, Mark
+from ballbowl_gui.drawing.theme import Look
+from ballbowl_gui.maths.basics import Array, Point
+
+Colour = str | QColor
+_lines = PrimitiveArray(QLineF, 4)
+
+
+def pen(colour: Colour, width: float, flat: bool = False) -> QPen:
+    cap = Qt.PenCapStyle.FlatCap if flat else Qt.PenCapStyle.SquareCap
+    return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+
+
+def is_raster(painter: QPainter) -> bool:
+    return isinstance(painter.device(), QImage)
+
+
+def joined(x: Array, y: Array) -> Array:
+    """The segments of a polyline: a row of x₀, y₀, x₁, y₁ for each."""
+    return np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
+
+
+def clipped(segments: Array, low: Point, high: Point) -> tuple[Array, Array]:
+    """The parts inside a rectangle, and which segment each came from. Huge coordinates would flood the plot."""
+    inside = ((segments >= (*low, *low)) & (segments <= (*high, *high))).all(axis=1)
+    if inside.all():
+        return segments, np.arange(len(segments))
+    start, along = segments[:, :2], segments[:, 2:] - segments[:, :2]
+    to_low, to_high = (low - start) / along, (high - start) / along
+    enter = np.fmax(np.fmin(to_low, to_high).max(axis=1), 0)
+    leave = np.fmin(np.fmax(to_low, to_high).min(axis=1), 1)
+    (kept,) = np.nonzero(inside | ((enter < leave) & np.isfinite(segments).all(axis=1)))
+    cut = np.hstack([start + enter[:, None] * along, start + leave[:, None] * along])
+    return np.clip(np.where(inside[:, None], segments, cut)[kept], (*low, *low), (*high, *high)), kept
+
+
+def within(segments: Array, box: Box) -> Array:
+    return clipped(segments, box[:2], box[2:])[0]
+
+
+def dashed(segments: Array, dash: float, gap: float) -> Array:
+    """Dashes along a chain of segments. Qt's own dashing would take the slow way."""
+    ends = np.cumsum(np.hypot(*(segments[:, 2:] - segments[:, :2]).T))
+    if not len(ends) or not ends[-1] > 0:
+        return segments[:0]
+    starts = np.arange(0, ends[-1], dash + gap)
+    knots = np.column_stack([np.append(0, ends[:-1]), ends]).ravel()
+    x, y = segments[:, ::2].ravel(), segments[:, 1::2].ravel()
+    dashes = np.column_stack(
+        [np.interp(at, knots, axis) for at in (starts, starts + dash) for axis in (x, y)]
+    )
+    return dashes[np.hypot(*(dashes[:, 2:] - dashes[:, :2]).T) < dash * 1.01]
+
+
+def draw_segments(painter: QPainter, segments: Array, line_pen: QPen) -> None:
+    if not len(segments):
+        return
+    painter.setPen(line_pen)
+    if is_raster(painter):
+        _lines.resize(len(segments))
+        _lines.ndarray()[:] = segments
+        painter.drawLines(*_lines.drawargs())
+        return
+    # In a vector file a chain becomes one path, which an editor can pick up whole.
+    follows = np.append(False, (segments[1:, :2] == segments[:-1, 2:]).all(axis=1))
+    used = np.column_stack([~follows, np.ones_like(follows)]).ravel()
+    goes_on = np.column_stack([np.ones_like(follows), np.append(follows[1:], False)]).ravel()[used]
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawPath(path_through(segments.reshape(-1, 2)[used].round(2), goes_on))
+
+
+def path_through(points: Array, goes_on: Array) -> QPainterPath:
+    path: QPainterPath = pg.arrayToQPath(*np.ascontiguousarray(points.T), connect=goes_on, finiteCheck=False)
+    return path
+
+
+def draw_line(painter: QPainter, x0: float, y0: float, x1: float, y1: float, line_pen: QPen) -> None:
+    painter.setPen(line_pen)
+    painter.drawLine(QLineF(x0, y0, x1, y1))
+
+
+def draw_dashed(
+    painter: QPainter, x0: float, y0: float, x1: float, y1: float, colour: Colour, width: float
+) -> None:
+    draw_segments(painter, dashed(np.array([[x0, y0, x1, y1]]), 5, 4), pen(colour, width, flat=True))
+
+
+def draw_hatching(painter: QPainter, box: Box, colour: str) -> None:
+    x = np.arange(box.left - box.height, box.right, 9)
+    diagonals = np.column_stack([x, box.bottom + 0 * x, x + box.height, box.top + 0 * x])
+    draw_segments(painter, within(diagonals, box), pen(colour, 1))
+
+
+def draw_arrow(painter: QPainter, tail: Point, tip: Point, colour: Colour, width: float) -> None:
+    length = math.dist(tail, tip)
+    if length < 1:
+        return
+    head = min(4.2 * width, length)
+    ux, uy = (tip[0] - tail[0]) / length, (tip[1] - tail[1]) / length
+    x, y = tip[0] - head * ux, tip[1] - head * uy
+    draw_line(painter, *tail, x + ux, y + uy, pen(colour, width, flat=True))
+    wings = [QPointF(x + side * head * uy, y - side * head * ux) for side in (0.45, -0.45)]
+    path = QPainterPath()
+    path.addPolygon(QPolygonF([QPointF(*tip), *wings]))
+    painter.fillPath(path, QColor(colour))
+
+
+def image_of(pixels: Array) -> QImage:
+    """From rows of 0xAARRGGBB."""
+    image: QImage = pg.functions.ndarray_to_qimage(
+        np.ascontiguousarray(pixels, dtype=np.uint32), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    return image
+
+
+def channels(colour: str) -> Array:
+    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8).astype(np.float32)
+
+
+def packed(rgb: Array) -> Array:
+    red, green, blue = np.moveaxis(np.clip(rgb, 0, 255).astype(np.uint32), -1, 0)
+    return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+
+
+def _spikes(count: int, radii: tuple[float, ...], turn: float = 0.0) -> list[QPointF]:
+    angles = [turn + 2 * math.pi * i / count for i in range(count)]
+    return [QPointF(math.sin(a), -math.cos(a)) * radii[i % len(radii)] for i, a in enumerate(angles)]
+
+
+_ARM = [(0.42, 0.42), (1.12, 0.42), (1.12, -0.42)]
+_OUTLINES = {
+    "square": _spikes(4, (1.27,), math.pi / 4),
+    "diamond": _spikes(4, (1.3,)),
+    "triangle": _spikes(3, (1.4,)),
+    "wedge": _spikes(3, (1.4,), math.pi),
+    "pentagon": _spikes(5, (1.15,)),
+    "star": _spikes(10, (1.42, 0.68)),
+    "cross": [QTransform().rotate(-90 * i).map(QPointF(*corner)) for i in range(4) for corner in _ARM],
+    "pointer": [QPointF(1.3, 0), QPointF(-1, 1.1), QPointF(-0.4, 0), QPointF(-1, -1.1)],
+}
+
+
+@lru_cache(maxsize=256)
+def outline(shape: str, radius: float, degrees: float = 0) -> QPainterPath:
+    path = QPainterPath()
+    if shape == "circle":
+        path.addEllipse(QPointF(), 1, 1)
+    else:
+        path.addPolygon(QPolygonF(_OUTLINES[shape]))
+        path.closeSubpath()
+    return QTransform().rotate(degrees).scale(radius, radius).map(path)
+
+
+@cache
+def solid(colour: str) -> QColor:
+    return QColor(colour)
+
+
+def draw_marker(
+    painter: QPainter,
+    x: float,
+    y: float,
+    look: Look,
+    radius: float,
+    paper: str,
+    hollow: bool = False,
+    turn: int = 0,
+) -> None:
+    path = outline(look.shape, radius, turn).translated(x, y)
+    painter.strokePath(path, pen(paper, radius * 0.12 + (4 if hollow else 1.8)))
+    painter.fillPath(path, solid(paper if hollow else look.colour))
+    if hollow:
+        painter.strokePath(path, pen(look.colour, 1.2 + radius * 0.14))
+
+
+def marker(
+    x: float,
+    y: float,
+    look: Look,
+    radius: float,
+    paper: str,
+    hollow: bool = False,
+    turn: int = 0,
+    faint: bool = False,
+) -> Mark:
+    def draw(painter: QPainter) -> None:
+        painter.setOpacity(0.45 if faint else 1)
+        draw_marker(painter, x, y, look, radius, paper, hollow, turn)
+
+    reach = 1.55 * radius + 3
+    return Mark(
+        (look, radius, hollow, turn, faint), Box(x - reach, y - reach, x + reach, y + reach), draw, True
+    )
+
+
+def pointer(x: float, y: float, look: Look, radius: float, paper: str, degrees: float) -> Mark:
+    """Stands at the edge for a ball that is beyond it."""
+    return marker(x, y, look._replace(shape="pointer"), radius, paper, turn=round(degrees / 5) * 5)

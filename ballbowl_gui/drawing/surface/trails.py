@@ -1,0 +1,142 @@
+"""The paths behind the balls, drawn a few steps at a time onto a picture that is kept."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainter, QPen
+
+from ballbowl_gui.drawing.marks import Box, Mark
+from ballbowl_gui.drawing.strokes import draw_segments, joined, outline, pen, solid
+from ballbowl_gui.drawing.surface.flat import Flat
+from ballbowl_gui.drawing.theme import Look, translucent
+from ballbowl_gui.maths.basics import Array
+from ballbowl_gui.maths.run import Run
+
+_CHUNK = 512
+_CELL = 1.4
+"""Moves within a cell this wide are not drawn, so a ball that has settled costs nothing."""
+_DOT = 3.1
+_DOTS_APART = 11
+
+
+class Track(NamedTuple):
+    run: Run
+    look: Look
+    width: float = 2.2
+    averaged: bool = False
+    dotted: bool = True
+
+    @property
+    def points(self) -> Array:
+        return self.run.average_points if self.averaged else self.run.points
+
+    def pen(self, hidden: bool) -> QPen:
+        return (
+            pen(translucent(self.look.colour, 0.3), self.width, True)
+            if hidden
+            else pen(self.look.colour, self.width)
+        )
+
+
+def _pieces(track: Track, view: Flat, first: int) -> Array:
+    """A row for each piece of a chunk: its step, its ends, whether it is hidden, and whether a dot starts it."""
+    points = track.points[max(0, first - 1) : first + _CHUNK + 1]
+    if len(points) < 2:
+        return np.empty((0, 7))
+    spots = points * view.zoom
+    gaps = np.hypot(*np.diff(spots, axis=0, prepend=spots[:1]).T)
+    if first:
+        points, spots, gaps = points[1:], spots[1:], gaps[1:]
+    cells = np.floor(spots / _CELL)
+    kept = np.flatnonzero(np.append(True, (cells[1:] != cells[:-1]).any(axis=1)))
+    starts, ends = kept[:-1], kept[1:]
+    if len(kept) > 64:  # a ball in a cycle would draw the same few segments again and again
+        names = np.hstack([cells[starts], cells[ends]]) @ (1, 8_191, 67_108_859, 549_755_813_881)
+        fresh = np.sort(np.unique(names, return_index=True)[1])
+        starts, ends = starts[fresh], ends[fresh]
+    drawn, owners, hidden = view.lay(np.hstack([points[starts], points[ends]]))
+    starts, ends = starts[owners], ends[owners]
+    apart = (gaps[starts] > _DOTS_APART) & (gaps[ends] > _DOTS_APART) & track.dotted
+    dots = apart & (np.diff(owners, prepend=-1) > 0) & view.region.holds(*points[starts].T) & ~hidden
+    return np.column_stack([first + ends, drawn, hidden, dots])
+
+
+@dataclass(frozen=True)
+class Trails:
+    """Ink goes on in the order of the steps, so the picture is the same however the steps are grouped."""
+
+    tracks: tuple[Track, ...]
+    view: Flat
+    paper: str
+    _chunk: dict[Any, Any] = field(default_factory=dict, compare=False)
+
+    def _plan(self, first: int) -> tuple[list[float], list[list[float]], Array]:
+        key = first, tuple(min(track.run.last, first + _CHUNK) for track in self.tracks)
+        if key not in self._chunk:
+            parts = [_pieces(track, self.view, first) for track in self.tracks]
+            owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+            table = np.column_stack([np.vstack([np.empty((0, 7)), *parts]), owners])
+            table = table[np.argsort(table[:, 0], kind="stable")]
+            self._chunk.clear()
+            self._chunk[key] = table[:, 0].tolist(), table.tolist(), table[:, 1:5].reshape(-1, 2)
+        return self._chunk[key]  # type: ignore[no-any-return]
+
+    def _draw_dot(self, painter: QPainter, look: Look, x: float, y: float) -> None:
+        painter.fillPath(outline(look.shape, _DOT + 1.1).translated(x, y), solid(self.paper))
+        painter.fillPath(outline(look.shape, _DOT).translated(x, y), solid(look.colour))
+
+    def draw_steps(self, painter: QPainter, first: int, last: int) -> Box | None:
+        pens: dict[tuple[float, float], QPen] = {}
+        inked, current = [], None
+        for chunk in range(first - first % _CHUNK, last, _CHUNK):
+            steps, rows, ends = self._plan(chunk)
+            begin, end = bisect_right(steps, first), bisect_right(steps, last)
+            inked += [ends[2 * begin : 2 * end]] if end > begin else []
+            for _, x0, y0, x1, y1, hidden, dot, owner in rows[begin:end]:
+                if current != (owner, hidden):
+                    current = owner, hidden
+                    if current not in pens:
+                        pens[current] = self.tracks[int(owner)].pen(bool(hidden))
+                    painter.setPen(pens[current])
+                painter.drawLine(QLineF(x0, y0, x1, y1))
+                if dot:
+                    self._draw_dot(painter, self.tracks[int(owner)].look, x0, y0)
+        if not inked:
+            return None
+        corners = np.vstack(inked)
+        return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()).grown(2 * _DOT + 1)
+
+    def _draw_whole(self, painter: QPainter, step: int) -> None:
+        """A ball at a time, which keeps a vector file small and easy to edit."""
+        for track in self.tracks:
+            parts = [_pieces(track, self.view, first) for first in range(0, step, _CHUNK)]
+            table = np.vstack([np.empty((0, 7)), *parts])
+            table = table[table[:, 0] <= step]
+            for hidden in (True, False):
+                draw_segments(painter, table[table[:, 5] == hidden, 1:5], track.pen(hidden))
+            for x, y in table[table[:, 6] > 0, 1:3].tolist():
+                self._draw_dot(painter, track.look, x, y)
+
+    def mark(self, step: int) -> Mark:
+        return Mark(self, self.view.box, lambda painter: self._draw_whole(painter, step), growth=(self, step))
+
+
+def head(track: Track, view: Flat, tail: list[float], tip: list[float]) -> Mark | None:
+    """The part of a step that a gliding ball has covered."""
+    (across, up), (x0, y0), (x1, y1) = view.zoom, tail, tip
+    if not abs(x1 - x0) * across + abs(y1 - y0) * up > 4:  # the ball itself covers less
+        return None
+    pieces, _, hidden = view.lay(joined(np.array([x0, x1]), np.array([y0, y1])))
+    if not len(pieces):
+        return None
+
+    def draw(painter: QPainter) -> None:
+        for state in set(hidden.tolist()):
+            draw_segments(painter, pieces[hidden == state], track.pen(state))
+
+    xs, ys = pieces[:, ::2].ravel().tolist(), pieces[:, 1::2].ravel().tolist()
+    box = Box(min(xs) - 3, min(ys) - 3, max(xs) + 3, max(ys) + 3).within(view.box)
+    return Mark((track, view, x0, y0, x1, y1), box, draw)

@@ -1,0 +1,96 @@
+"""Colours, and which ball gets which."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PySide6.QtGui import QColor
+
+from ballbowl_gui.maths.methods import METHODS
+from ballbowl_gui.model.scene import Scene
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    paper: str
+    panel: str
+    ink: str
+    quiet: str
+    rule: str
+    grid: str
+    accent: str
+    warning: str
+    low_ground: str
+    high_ground: str
+    contour: str
+    balls: tuple[str, ...]
+    """Okabe and Ito's eight, in the order of the methods."""
+    ball_inks: tuple[str, ...]
+    """The same hues with enough contrast for text."""
+
+
+LIGHT = Theme(
+    name="light",
+    paper="#ffffff",
+    panel="#f4f6f9",
+    ink="#1b2330",
+    quiet="#596475",
+    rule="#d3d9e2",
+    grid="#e9ecf1",
+    accent="#2456c7",
+    warning="#b3261e",
+    low_ground="#fdfdf6",
+    high_ground="#c3d1df",
+    contour="#8b9db4",
+    balls=("#0072b2", "#d55e00", "#56b4e9", "#009e73", "#cc79a7", "#a89a00", "#e69f00", "#14181f"),
+    ball_inks=("#00659f", "#b84f00", "#1a77ab", "#007a58", "#a84a80", "#786e00", "#986500", "#14181f"),
+)
+_BRIGHT = ("#3d9be0", "#f4772b", "#9bd7fa", "#1fc596", "#e294c0", "#f0e442", "#f5b52e", "#f2f4f8")
+DARK = Theme(
+    name="dark",
+    paper="#12161d",
+    panel="#1b212b",
+    ink="#e9edf3",
+    quiet="#a3aebe",
+    rule="#394352",
+    grid="#242c38",
+    accent="#4f83f1",
+    warning="#ff8f85",
+    low_ground="#10141b",
+    high_ground="#303e52",
+    contour="#566983",
+    balls=_BRIGHT,
+    ball_inks=("#62b2ee", "#fb9150", *_BRIGHT[2:]),
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+SHAPES = ("circle", "square", "pentagon", "triangle", "diamond", "cross", "wedge", "star")
+
+
+class Look(NamedTuple):
+    colour: str
+    ink: str
+    shape: str
+
+
+def mixed(first: str, second: str, share: float) -> str:
+    """The colour this share of the way from the first to the second."""
+    a, b = (int(colour[1:], 16).to_bytes(3) for colour in (first, second))
+    return "#" + bytes(round(p + (q - p) * share) for p, q in zip(a, b, strict=True)).hex()
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def looks_of(scene: Scene, theme: Theme) -> list[Look]:
+    """Each method has its own look. A second ball of a method takes the first look that is free."""
+    order, count = list(METHODS), len(SHAPES)
+    own = [order.index(ball.method) for ball in scene.balls]
+    spare = (slot for slot in (0, 1, 3, 4, 6, 7, 2, 5, *range(count, 64)) if slot not in own)
+    slots = [next(spare) if slot in own[:index] else slot for index, slot in enumerate(own)]
+    return [
+        Look(theme.balls[slot % count], theme.ball_inks[slot % count], SHAPES[(slot + slot // count) % count])
+        for slot in slots
+    ]

@@ -1,0 +1,109 @@
+"""One moment of the figure, as pixels or as vectors."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from ballbowl_gui.drawing.compositor import Compositor
+from ballbowl_gui.drawing.figure import Figure
+from ballbowl_gui.drawing.marks import Mark, draw_directly
+from ballbowl_gui.drawing.setting import Moment, Setting
+from ballbowl_gui.drawing.text import printable
+from ballbowl_gui.drawing.theme import THEMES
+from ballbowl_gui.export.request import Request
+from ballbowl_gui.jobs import Work, part_of
+from ballbowl_gui.model.scene import Scene
+from ballbowl_gui.model.simulation import Simulation
+
+_WHOLE, _ONE_PANEL = (1000, 562.5), (520, 400)
+"""The least room, in the figure's own units, for the whole figure and for one panel."""
+
+
+def scale_of(request: Request) -> float:
+    least = _ONE_PANEL if request.panel and request.panel != "results" else _WHOLE
+    return min(pixels / units for pixels, units in zip(request.pixels, least, strict=True))
+
+
+def figure_of(request: Request, scene: Scene) -> Figure:
+    width, height = (pixels / scale_of(request) for pixels in request.pixels)
+    setting = Setting(
+        width,
+        height,
+        THEMES[request.theme],
+        request.lesson.notation,
+        caption=request.caption,
+        only=request.panel,
+        ghost=request.ghost,
+    )
+    return Figure(Simulation(scene), setting)
+
+
+def compositor_for(request: Request) -> Compositor:
+    return Compositor(*request.pixels, scale_of(request), THEMES[request.theme].paper)
+
+
+def _marks(request: Request, scene: Scene) -> Work[list[Mark]]:
+    step = scene.horizon if request.step is None else min(request.step, scene.horizon)
+    return (yield from figure_of(request, scene).finished_marks(Moment(step)))
+
+
+def picture(request: Request, scene: Scene) -> Work[QImage]:
+    compositor = compositor_for(request)
+    yield from compositor.showing((yield from _marks(request, scene)))
+    return compositor.frame
+
+
+def write_png(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[None]:
+    from PIL import Image
+
+    image = yield from picture(request, scenes[0])
+    # Pillow, as Qt's own writer is slower and can't say why a write failed.
+    Image.frombuffer("RGB", request.pixels, image.constBits(), "raw", "BGRX", 0, 1).save(
+        path, "PNG", compress_level=2
+    )
+
+
+def _draw_page(painter: QPainter, request: Request, marks: list[Mark]) -> None:
+    painter.save()
+    painter.fillRect(QRectF(0, 0, *request.pixels), QColor(THEMES[request.theme].paper))
+    painter.scale(scale_of(request), scale_of(request))
+    draw_directly(painter, marks)
+    painter.restore()
+
+
+def write_svg(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[None]:
+    marks = yield from _marks(request, scenes[0])
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(QSize(*request.pixels))
+    generator.setViewBox(QRect(0, 0, *request.pixels))
+    generator.setTitle(printable(scenes[0].title) if request.caption else "")
+    with QPainter(generator) as painter:
+        _draw_page(painter, request, marks)
+    path.write_bytes(
+        bytes(buffer.data().data()).replace(b'font-family="Inter"', b'font-family="Inter, Arial, sans-serif"')
+    )
+
+
+def write_pdf(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[None]:
+    """A page for each scene."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(request.lesson.title)
+    writer.setCreator("Ballbowl")
+    writer.setResolution(144)
+    points = QSizeF(*request.pixels) / 2
+    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        for number, scene in enumerate(scenes):
+            marks = yield from part_of(_marks(request, scene), number, len(scenes))
+            if number:
+                writer.newPage()
+            _draw_page(painter, request, marks)
+            yield (number + 1) / len(scenes)
+    path.write_bytes(buffer.data().data())

@@ -1,0 +1,49 @@
+"""J along the line of one step, and its first two Taylor approximations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ballbowl_gui.maths.basics import EPS, Array, Real
+from ballbowl_gui.maths.run import Step
+from ballbowl_gui.maths.surface import Surface
+
+
+@dataclass(frozen=True)
+class Slice:
+    """δ is in steps, so the next iterate is at 1. Heights are changes from J at the current one."""
+
+    surface: Surface
+    point: Array
+    move: Array
+    value: float
+    slope: float
+    curvature: float
+
+    @classmethod
+    def along(cls, surface: Surface, step: Step) -> "Slice | None":
+        move = step.landing - step.point
+        numbers = (
+            surface.value(*step.point),
+            step.true_gradient @ move,
+            move @ surface.hessian_at(step.point) @ move,
+        )
+        return (
+            cls(surface, step.point, move, *map(float, numbers))
+            if move.any() and np.isfinite(numbers).all()
+            else None
+        )
+
+    @property
+    def rounding(self) -> float:
+        return 64 * EPS * (abs(self.value) + abs(self.slope) + abs(self.curvature))
+
+    def change(self, delta: Real) -> Real:
+        (x, y), (dx, dy) = self.point, self.move
+        return self.surface.value(x + delta * dx, y + delta * dy) - self.value
+
+    def tangent(self, delta: Real) -> Real:
+        return self.slope * delta
+
+    def parabola(self, delta: Real) -> Real:
+        return self.tangent(delta) + self.curvature * delta * delta / 2
