@@ -83,7 +83,8 @@ def _sheet(t: Theme) -> str:
     QPushButton#link {{ background: none; border: 1px solid transparent; color: {t.ball_inks[0]}; padding: 0 {px(3)}px; }}
     QPushButton#link:hover, QPushButton#link:focus {{ border-color: {t.rule}; }}
     QPushButton#chip {{ padding: {px(1)}px {px(7)}px; }}
-    QPushButton#menu, QComboBox {{ padding-right: {px(24)}px; text-align: left; }}
+    QPushButton#menu {{ padding: {px(5)}px {px(14)}px {px(5)}px {px(9)}px; }}
+    QComboBox {{ padding-right: {px(24)}px; }}
     QPushButton::menu-indicator, QComboBox::down-arrow {{ image: url("{chevron}"); width: {px(12)}px; height: {px(12)}px; }}
     QPushButton::menu-indicator {{ subcontrol-position: right center; right: {px(7)}px; }}
     QPushButton#link::menu-indicator {{ image: none; width: 0; }}
@@ -124,4 +125,4 @@ def apply_style(theme: Theme, zoom: float) -> bool:
 def zoom_for(width: int, height: int) -> float:
     """In a few steps, as restyling is slow."""
     room = min(width / 1280, height / 720)
-    return next(zoom for least, zoom in ((2.6, 2.2), (1.85, 1.6), (1.35, 1.25), (0, 1.0)) if room >= least)
+    return next(zoom for least, zoom in ((2.6, 2.6), (1.85, 1.75), (1.35, 1.35), (0, 1.0)) if room >= least)

@@ -49,6 +49,7 @@ class Window(QMainWindow):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.addWidget(self.stage, 1, 1)
         self._grid.setRowStretch(1, 1)
+        self._grid.setColumnStretch(1, 1)
         self.setCentralWidget(body := QWidget())
         body.setLayout(self._grid)
         self.setFocusProxy(self.stage)

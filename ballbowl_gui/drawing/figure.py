@@ -50,7 +50,7 @@ def _side_column(sitting: Sitting, column: Box, with_card: bool) -> dict[str, Bo
     measures = measures[
         : max(not views, min(2 - bool(views), int((spare - card) // _LEAST_HEIGHT["errors"])))
     ]
-    weights = dict.fromkeys(views, 1.55) | dict.fromkeys(measures, 1.0)
+    weights = {view: 1.25 if view == "fit" else 1.55 for view in views} | dict.fromkeys(measures, 1.0)
     room = column.height - card - _GAP * (len(weights) - 1) - 17 * bool(measures)
     boxes, top = {}, column.top
     for name, weight in weights.items():
@@ -63,29 +63,26 @@ def _side_column(sitting: Sitting, column: Box, with_card: bool) -> dict[str, Bo
 def _layout(sitting: Sitting) -> dict[str, Box]:
     setting, scene = sitting.setting, sitting.scene
     page = Box(0, 0, setting.width, setting.height).inset(_MARGIN, _MARGIN - 4, _MARGIN, _MARGIN - 4)
-    with_card = (scene.card and not scene.results) or setting.walking
-    has_side = not setting.only and bool(with_card or scene.panels or _VIEWS.keys() & set(scene.show))
-    split = page.right - min(max(0.42 * page.width, 385), 0.5 * page.width) if has_side else page.right
-    # A caption for a hall takes the whole width; otherwise it sits under the surface.
-    wide = setting.presenting or scene.results or not has_side
-    right = page.right if wide else split - _GAP
+    with_card = ((scene.card and not scene.results) or setting.walking) and not setting.only
+    has_side = not setting.only and bool(scene.panels or _VIEWS.keys() & set(scene.show))
+    split = page.right - min(max(0.42 * page.width, 385), 0.5 * page.width)
     boxes, bottom = {}, page.bottom
+    if with_card and not has_side:
+        boxes["card"] = Box(split, bottom - card_height(sitting, page.right - split), page.right, bottom)
+    # A caption for a hall takes the whole width; otherwise it sits under the surface.
+    wide = not boxes and (setting.presenting or scene.results or not has_side)
+    right = page.right if wide else split - _GAP
     if setting.caption and (height := min(caption_height(sitting, right - page.left), page.height / 2)):
         boxes["caption"] = Box(page.left, bottom - height, right, bottom)
-        bottom -= height + 4
+    bottom = min((box.top - 4 for box in boxes.values()), default=bottom)
     if scene.results and not setting.only:
-        boxes["results"] = Box(
-            page.left, max(bottom - results_height(sitting), page.top + 60), page.right, bottom
-        )
-        bottom = boxes["results"].top - 4
-    if setting.only or not has_side:
+        top = max(bottom - results_height(sitting), page.top + 60)
+        boxes["results"] = Box(page.left, top, page.right, bottom)
+        bottom = top - 4
+    if not has_side:
         return {setting.only or "surface": page._replace(bottom=bottom)} | boxes
-    column = Box(split, page.top, page.right, bottom if wide else page.bottom)
-    return (
-        {"surface": Box(page.left - 6, page.top, split - _GAP, bottom)}
-        | _side_column(sitting, column, with_card)
-        | boxes
-    )
+    side = _side_column(sitting, Box(split, page.top, page.right, bottom if wide else page.bottom), with_card)
+    return {"surface": Box(page.left - 6, page.top, split - _GAP, bottom)} | side | boxes
 
 
 class Figure:

@@ -36,6 +36,13 @@ def spread_along(segments: Array, count: int) -> Array:
     return segments[index, 2:] * (1 - back) + segments[index, :2] * back
 
 
+def distances(boxes: list[Box], points: Array) -> list[float]:
+    """From each box to the nearest of the points, which are complex."""
+    left, top, right, bottom = np.array(boxes).T[..., None]
+    dx, dy = points.real - np.clip(points.real, left, right), points.imag - np.clip(points.imag, top, bottom)
+    return np.sqrt((dx * dx + dy * dy).min(axis=1)).tolist()  # type: ignore[no-any-return]
+
+
 def clearest(options: Iterable[Box], room: Box, taken: list[Box], ink: Array) -> Box:
     """The option that covers least of the other labels and the points of ink, the earliest winning ties."""
     wanted = np.array(list(options))

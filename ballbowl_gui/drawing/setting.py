@@ -104,6 +104,11 @@ class Sitting:
         pinned = racers_of(ghost, ghost.results(ghost.horizon), self.theme) if ghost else ()
         return tuple(each for each in pinned if ghost and not ghost.scene.balls[each.number].hidden)
 
+    @property
+    def rate_measure(self) -> str:
+        """Rates are quoted for the distance, unless the gap's panel is there without it."""
+        return "gap" if "gap" in self.scene.panels and "distance" not in self.scene.panels else "distance"
+
     def said(self, text: str) -> str:
         """The app's own words, in the lesson's notation."""
         return notated(text, self.setting.notation)

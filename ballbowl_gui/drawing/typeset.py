@@ -42,7 +42,7 @@ def _typeset(latex: str, colour: str) -> Formula | None:
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            svg = ziamath.Latex(latex, size=_SIZE, color=colour, inline=True).svg()
+            svg = ziamath.Latex(latex, size=_SIZE, color=colour).svg()
     except Exception:  # anyone's LaTeX can fail in any way, and is then shown as it was typed
         return None
     renderer = QSvgRenderer(QByteArray(svg.encode("utf-8", "replace")))

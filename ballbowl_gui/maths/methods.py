@@ -163,7 +163,7 @@ register(
         "RMSProp",
         rmsprop,
         r"⟦divisor:s \leftarrow ρs + (1 - ρ)g^2⟧,\quad " + _SCALED,
-        lambda surface: surface.stride / 6,
+        lambda surface: surface.habits.hop or surface.stride / 6,
         (_RHO, _EPSILON),
         memory=1,
     )

@@ -52,6 +52,12 @@ def measured_power(errors: Array, floor: float) -> float:
     return float(_slope(np.log(steps), np.log(errors[steps])))
 
 
+def final_level(errors: Array, measure: str) -> float:
+    """Over the last quarter of the run: the root mean square of a distance, or the mean of a gap."""
+    tail = errors[-max(2, len(errors) // 4) :]
+    return float(np.sqrt(np.mean(tail**2)) if measure == "distance" else np.mean(tail))
+
+
 def measured_order(errors: Array, floor: float) -> float:
     """The q of eₖ₊₁ = Ceₖ^q, from the last three errors above the floor."""
     end = int(usable_until(errors, floor))

@@ -36,6 +36,7 @@ class Habits:
     start: Point | None = None
     step: float | None = None
     stride: float | None = None
+    hop: float | None = None
     steps: int = 200
     speed: float = 15
 

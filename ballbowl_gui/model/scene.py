@@ -148,4 +148,4 @@ def opening_scene() -> Scene:
         Ball("momentum", numbers=tuned),
         *map(Ball, ("adagrad", "rmsprop", "sgd", "newton")),
     )
-    return Scene(BuiltIn("bowl"), balls, start=(-0.9, 1.3), view=Region(-1.35, 1.35, -0.6, 1.55))
+    return Scene(BuiltIn("bowl"), balls, start=(-0.7, 1.3), view=Region(-1.1, 1.2, -0.45, 1.5))

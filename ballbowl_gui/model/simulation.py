@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -14,8 +14,8 @@ from ballbowl_gui.maths.engine import Setup, evaluations_per_step
 from ballbowl_gui.maths.outcome import Outcome, outcome_of
 from ballbowl_gui.maths.rates import measured_rate
 from ballbowl_gui.maths.run import Run
-from ballbowl_gui.maths.theory import measured_like, theory_of
-from ballbowl_gui.maths.theory.lines import Line, Theory
+from ballbowl_gui.maths.theory import compared, theory_of
+from ballbowl_gui.maths.theory.lines import Theory
 from ballbowl_gui.model.scene import Scene
 from ballbowl_gui.model.settings import labels_of, setup_of
 
@@ -25,6 +25,7 @@ class Result:
     """What is known of one run. It is replaced, never changed, so a picture can be cached on it."""
 
     outcome: Outcome
+    _rates: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     @property
     def setup(self) -> Setup:
@@ -43,13 +44,11 @@ class Result:
     def theory(self) -> Theory:
         return theory_of(self.outcome)
 
-    @property
-    def headline(self) -> Line | None:
-        return self.theory.lines[0] if self.theory.lines else None
-
-    @cached_property
-    def measured(self) -> str:
-        return measured_like(self.outcome, self.headline)
+    def rates(self, measure: str) -> tuple[str, str]:
+        """Measured and theoretical, in a few characters each."""
+        if measure not in self._rates:
+            self._rates[measure] = compared(self.outcome, self.theory, measure)
+        return self._rates[measure]
 
     @cached_property
     def rate(self) -> float:

@@ -99,7 +99,9 @@ def _header_and_start(rows: list[_Row]) -> tuple[_Row | None, int]:
         titles = sum(bool(cell.strip()) for cell in rows[index])
         if count(rows[index], "text"):
             return (rows[index] if titles > 1 else None), index + 1
-    return None, next(i for i, row in enumerate(rows) if i == first or (len(row) > 1 and count(row, "missing")))
+    return None, next(
+        i for i, row in enumerate(rows) if i == first or (len(row) > 1 and count(row, "missing"))
+    )
 
 
 def _gather(name: str, header: _Row | None, rows: Iterator[_Row], decimal: str, expected: int) -> Work[Table]:

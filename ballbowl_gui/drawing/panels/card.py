@@ -1,15 +1,18 @@
 """The step card: the selected ball's rule, this step's numbers, and what the theory says."""
 
+import math
 import re
 from functools import cached_property
 
+import numpy as np
 from PySide6.QtGui import QPainter
 
 from ballbowl_gui.drawing.marks import Box, Mark
 from ballbowl_gui.drawing.paragraph import Paragraph, paragraph
 from ballbowl_gui.drawing.setting import Moment, Panel, Sitting
 from ballbowl_gui.drawing.strokes import pen, solid
-from ballbowl_gui.drawing.text import LABEL, SMALL, plain, rich
+from ballbowl_gui.drawing.text import LABEL, SMALL, plain, rich, width_of
+from ballbowl_gui.drawing.theme import mixed
 from ballbowl_gui.drawing.typeset import typeset_soon
 from ballbowl_gui.maths.wording import number, pair
 from ballbowl_gui.model.numbers import OPTIMAL
@@ -53,10 +56,17 @@ class Card(Panel):
 
     @cached_property
     def _rates(self) -> str:
-        result = self.sitting.selected.result
-        theory = f" · theory {result.headline.short.split()[-1]}" if result.headline else ""
-        measured = result.measured if result.measured[0].isalpha() else f"rate {result.measured}"
-        return self.sitting.said(f"measured {measured}{theory}") if result.measured != "–" else ""
+        """As fully worded as the room beside the ball's name allows."""
+        racer = self.sitting.selected
+        measured, promised = racer.result.rates(self.sitting.rate_measure)
+        if measured == "–":
+            return ""
+        noun, _, value = measured.rpartition(" ")
+        theory = f" · theory {promised.split()[-1]}" if promised != "–" else ""
+        wordings = [f"measured {noun or 'rate'} {value}{theory}", f"{noun or 'rate'} {value}{theory}"]
+        name = plain(f"{racer.label[:12]}, step {self.sitting.simulation.horizon:,}", LABEL, bold=True)
+        room = self.box.width - 2 * _PAD - name.width - 8
+        return self.sitting.said(next((each for each in wordings if rich(each).width <= room), wordings[-1]))
 
     def _rule(self, lit: str | None) -> list[Mark]:
         theme, racer = self.theme, self.sitting.selected
@@ -65,7 +75,7 @@ class Card(Panel):
             return rf"{{\color{{{racer.look.ink}}}{match[2]}}}" if match[1] == lit else match[2]
 
         latex = self.sitting.said(_TERM.sub(term, racer.result.setup.method.latex))
-        formula = typeset_soon(latex, theme.quiet if lit else theme.ink)
+        formula = typeset_soon(latex, mixed(theme.quiet, theme.panel, 0.3) if lit else theme.ink)
         if not formula:
             return []
         size = min(19, (self.box.width - 2 * _PAD) / formula.width)
@@ -79,10 +89,18 @@ class Card(Panel):
         if outcome.run.stop and k >= outcome.last:
             return self.sitting.said(f"θ = {pair(*outcome.points[-1])}: {outcome.sentence}")
         step = outcome.run.step(min(k, outcome.last))
-        for digits in (3, 2):
-            parts = (pair(*vector.tolist(), digits) for vector in (step.landing, step.point, step.direction))
-            text = f"{next(parts)} = {next(parts)} − {number(step.alpha, digits)}·{next(parts)}"
-            if len(text) * 6.3 < self.box.width - 2 * _PAD:
+        vectors = np.array([step.landing, step.point, step.direction])
+        # Near zero a common power of ten leaves room for the digits.
+        largest = float(abs(vectors[:2]).max())
+        power = math.floor(math.log10(largest)) if 1e-300 < largest < 1e-3 else 0
+        vectors = vectors / 10.0**power
+        # Failing that, a coordinate that is negligible beside the other is rounded to 0.
+        tidied = np.where(abs(vectors) < 1e-4 * abs(vectors).max(axis=1, keepdims=True), 0, vectors)
+        for digits, shown in ((3, vectors), (2, vectors), (2, tidied), (1, tidied)):
+            after, before, direction = (pair(*each, digits) for each in shown.tolist())
+            text = f"{after} = {before} − {number(step.alpha, max(digits, 2))}·{direction}"
+            text += f", all ×1e{number(power)}" if power else ""
+            if width_of(text, SMALL) <= self.box.width - 1.5 * _PAD:
                 break
         return text
 
@@ -92,16 +110,12 @@ class Card(Panel):
         piece = beats[min(moment.beat or 0, len(beats) - 1)].piece if beats else None
         counter = f", step {min(k, racer.result.outcome.last):,}"
         room = box.width - 2 * _PAD - rich(self._rates).width - 8
-        name = plain(
-            racer.label, LABEL, bold=True, room=max(30, room - plain(counter, LABEL, bold=True).width)
-        )
+        name = plain(racer.label, LABEL, True, max(30, room - width_of(counter, LABEL, True)))
+        heading = plain(name.runs[0].text + counter, LABEL, True, room + 4)
+        numbers = plain(self._numbers(k), SMALL, room=box.width - 1.5 * _PAD)
         return [
             self._standing,
             *self._rule(piece and _LIT_BY.get(piece, piece)),
-            plain(name.runs[0].text + counter, LABEL, bold=True).at(
-                box.left + _PAD, box.top + 18, racer.look.ink
-            ),
-            plain(self._numbers(k), SMALL, room=box.width - 1.5 * _PAD).at(
-                box.left + _PAD, box.top + 74, self.theme.ink
-            ),
+            heading.at(box.left + _PAD, box.top + 18, racer.look.ink),
+            numbers.at(box.left + _PAD, box.top + 74, self.theme.ink),
         ]

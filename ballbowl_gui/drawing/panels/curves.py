@@ -23,9 +23,13 @@ class Curve(NamedTuple):
     """Units of the x axis for each step."""
 
     @property
+    def is_backdrop(self) -> bool:
+        """The hopping iterate's gap, where the average's is the one to watch."""
+        return self.measure == "gap" and bool(self.result.setup.average)
+
+    @property
     def width(self) -> float:
-        setup = self.result.setup
-        return 1.3 if (setup.batch or setup.average) and self.measure != "average_gap" else 2.2
+        return 1.3 if self.is_backdrop or (self.result.setup.batch and self.measure != "average_gap") else 2.2
 
     def heights(self, steps: slice | int | None = None) -> Real:
         outcome = self.result.outcome
@@ -50,11 +54,16 @@ def curves_of(racers: tuple[Racer, ...], measure: str, by_evaluations: bool) -> 
 
 
 def lines_of(result: Result, measure: str) -> list[Line]:
-    """The first line that applies, and the floor if it has one besides."""
-    first = result.theory.first(result.gap_measure) if measure == "gap" else None
-    first = first or result.theory.first(measure)
-    floors = [line for line in result.theory.lines if line.measure == measure and line.kind == "floor"]
-    return list(dict.fromkeys([first, *floors])) if first else []
+    """The first line that applies, and the first bound and floor if there are such besides."""
+    theory = result.theory
+    measure = (
+        "average_gap"
+        if measure == "gap" and result.setup.average and theory.first("average_gap")
+        else measure
+    )
+    lines = [line for line in theory.lines if line.measure == measure]
+    firsts = [next((line for line in lines if line.kind == kind), None) for kind in ("bound", "floor")]
+    return [line for line in lines if line is lines[0] or line in firsts]
 
 
 def vertical_scale(curves: tuple[Curve, ...], measure: str, floor: float, also: list[float]) -> Scale:
@@ -64,7 +73,8 @@ def vertical_scale(curves: tuple[Curve, ...], measure: str, floor: float, also: 
         heights = curve.heights()
         heights = heights[np.isfinite(heights) & ((heights > floor) | (measure == "value"))]
         if len(heights):
-            spans.append((heights[0], heights.min(), heights.max(), heights[-1]))
+            low = np.median(heights) if curve.is_backdrop else heights.min()
+            spans.append((heights[0], low, heights.max(), heights[-1]))
     if not spans:
         return Scale(1e-3, 1, log=True)
     first, low, high, last = np.array(spans).T
@@ -99,6 +109,9 @@ def segments_of(curve: Curve, axes: Axes) -> Array:
 
 
 def segments_of_line(line: Line, cost: int, horizon: int, axes: Axes) -> Array:
+    if line.kind == "floor":
+        ends = np.array([axes.x.low, axes.x.high])
+        return axes.curve(ends, line.at(ends))
     spacing = np.geomspace(1, horizon, 90) if axes.x.log else np.linspace(0, horizon, 120)
     steps = np.unique(np.rint(np.append(spacing, np.arange(min(horizon, 12)))))
     return axes.curve(steps * cost, np.clip(line.at(steps), 1e-305, 1e305))

@@ -1,7 +1,7 @@
 """An error panel: measured curves that grow with the balls, and theory lines drawn ahead of them."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -30,11 +30,11 @@ from ballbowl_gui.drawing.strokes import (
     pointer,
     solid,
 )
-from ballbowl_gui.drawing.text import LABEL, SMALL, Text, draw_tag, plain, rich, tag, tag_box, tag_size
+from ballbowl_gui.drawing.text import LABEL, Text, draw_tag, plain, rich, tag, tag_box, tag_size
 from ballbowl_gui.drawing.theme import mixed, translucent
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.basics import Array, rounded
-from ballbowl_gui.maths.crowds import Band
+from ballbowl_gui.maths.crowds import BAND_SEEDS, Band
 from ballbowl_gui.maths.theory.lines import Line
 from ballbowl_gui.model import studies
 
@@ -87,11 +87,11 @@ class ErrorPanel(Panel):
         return tuple(sorted(shown, key=lambda each: each.labelled))
 
     def _must_show(self) -> list[float]:
-        """The target, and the start of each sublinear bound, which may stand well above its curve."""
-        starts = (
-            float(each.line.at(np.ones(1))[0]) for each in self._lines if each.line.power and each.labelled
-        )
-        return [height for height in (self._target, *starts) if height and self._floor < height < 1e200]
+        """The target, and the top of each labelled bound that comes down again."""
+        steps = np.rint(np.geomspace(1, self.sitting.simulation.horizon, 12))
+        bounds = (each.line.at(steps) for each in self._lines if each.line.kind == "bound" and each.labelled)
+        tops = (float(heights.max()) for heights in bounds if heights[-1] < heights.max())
+        return [height for height in (self._target, *tops) if height and self._floor < height < 1e200]
 
     def _cost(self, racer: Racer) -> int:
         return racer.result.cost if self.scene.evaluations else 1
@@ -117,7 +117,6 @@ class ErrorPanel(Panel):
         self.axes.draw(painter, theme, x_title=x_title if self._names_x else None)
         if self._is_at_floor:
             draw_line(painter, box.left, box.bottom, box.right, box.bottom, pen(theme.quiet, 1.4))
-            plain("rounding floor").draw(painter, box.left + 6, box.bottom - 10, theme.quiet)
 
     @property
     def _is_at_floor(self) -> bool:
@@ -127,8 +126,15 @@ class ErrorPanel(Panel):
         for ghost in self._ghosts:
             faded = mixed(ghost.look.colour, self.theme.paper, 0.62)
             draw_segments(painter, segments_of(ghost, self.axes), pen(faded, ghost.width))
+        self._draw_lines(False, painter)
+
+    def _draw_lines(self, over: bool, painter: QPainter) -> None:
+        """A noisy curve would bury its lines, so those go over it, in a darker ink."""
         for (racer, line, labelled), segments in zip(self._lines, self._line_segments, strict=True):
-            colour = racer.look.colour if labelled else mixed(racer.look.colour, self.theme.paper, 0.4)
+            if over != bool(labelled and racer.result.setup.batch):
+                continue
+            colour = racer.look.colour if labelled else mixed(racer.look.colour, self.theme.paper, 0.3)
+            colour = mixed(colour, self.theme.ink, 0.45) if over else colour
             draw_segments(
                 painter, dashed(segments, *_DASHES[line.kind]), pen(colour, 2 if labelled else 1.3, flat=True)
             )
@@ -141,19 +147,29 @@ class ErrorPanel(Panel):
         frame = Mark((axes, self.box, style, not self.surface.minima), self.box, self._draw_frame)
         lines = tuple((each.racer.look, each.line, each.labelled) for each in self._lines)
         ahead = Mark((axes, lines, self._ghosts), axes.box.grown(2), self._draw_ahead)
-        return [frame, ahead], self._line_labels()
+        noisy = any(each.labelled and each.racer.result.setup.batch for each in self._lines)
+        over = [Mark((axes, lines), ahead.box, partial(self._draw_lines, True))] if noisy else []
+        return [frame, ahead], [*over, *self._line_labels()]
 
     def _line_labels(self) -> list[Mark]:
         box, marks = self.axes.box, []
         taken = [mark.box for _, mark in self._target_marks]
-        taken += [Box(box.left, box.bottom - 18, box.left + 100, box.bottom)] if self._is_at_floor else []
+        if self._is_at_floor:
+            name = plain("rounding floor")
+            taken.append(tag_box(name, box.left + 2, box.bottom - 1, (0, 1)))
+            marks.append(tag(taken[-1], name, self.theme.quiet, self.theme))
+        if self._banded:
+            note = plain(f"shaded: 80% of {BAND_SEEDS} seeds")
+            taken.append(tag_box(note, box.right - 1, box.top, (1, 0)))
+            marks.append(tag(taken[-1], note, self.theme.quiet, self.theme))
         chains = [*self._segments.values(), *self._line_segments]
         ink = np.vstack([np.empty((0, 2)), *(placing.spread_along(chain, 40) for chain in chains[:16])])
         for (racer, line, labelled), segments in zip(self._lines, self._line_segments, strict=True):
             if labelled and len(segments):
                 text = rich(self.sitting.said(line.label), LABEL)
-                spots = placing.spread_along(segments, 7)[[5, 4, 6, 3, 2, 1]].tolist()
-                options = [option for x, y in spots for option in placing.beside(x, y, tag_size(text), 5)[2:]]
+                spots = placing.spread_along(segments, 7)[[4, 5, 3, 2, 6, 1]].tolist()
+                around = [placing.beside(x, y, tag_size(text), 5) for x, y in spots]
+                options = [each[side] for side in (2, 6, 3, 5, 7, 4) for each in around]  # above, if it can
                 taken.append(placing.clearest(options, box, taken, ink))
                 marks.append(tag(taken[-1], text, racer.look.ink, self.theme))
         return marks
@@ -213,12 +229,14 @@ class ErrorPanel(Panel):
         area = Box(min(label.left, x - 5), min(label.top, y - 5), max(label.right, x + 5), bottom)
         return Mark(("flag", area, text, colour, x, y), area, draw)
 
+    @cached_property
+    def _banded(self) -> list[Racer]:
+        wanted = self.scene.band and self.measure in ("distance", "gap") and self.surface.minima
+        return [each for each in self.sitting.racers if wanted and each.result.setup.batch]
+
     def _bands(self) -> list[Mark]:
-        noisy = [each for each in self.sitting.racers if each.result.setup.batch]
-        if not (self.scene.band and self.measure in ("distance", "gap") and noisy):
-            return []
-        found = [(each, studies.band(self.sitting.simulation, each.number)) for each in noisy]
-        box, text = self.axes.box, plain("shaded: 80% of 200 seeds", SMALL)
+        found = [(each, studies.band(self.sitting.simulation, each.number)) for each in self._banded]
+        box = self.axes.box
 
         def mark(racer: Racer, band: Band) -> Mark:
             def draw(painter: QPainter) -> None:
@@ -229,10 +247,9 @@ class ErrorPanel(Panel):
                     path_through(corners, np.ones(len(x), bool)), translucent(racer.look.colour, 0.2)
                 )
 
-            return Mark((id(band), racer.result, racer.look, self.axes), box, draw)
+            return Mark(("band", racer.result, racer.look, self.axes, self.measure), box, draw)
 
-        note = text.at(box.right - 2, box.top + 8, self.theme.quiet, 1)
-        return [*(mark(racer, study.result) for racer, study in found if study.stage), note]
+        return [mark(racer, study.result) for racer, study in found if study.stage]
 
     @cached_property
     def _layers(self) -> list[tuple[int, Mark]]:
@@ -241,7 +258,8 @@ class ErrorPanel(Panel):
         def layer(curves: tuple[Curve, ...]) -> Mark:
             def draw(painter: QPainter) -> None:
                 for curve in curves:
-                    draw_segments(painter, self._segments[curve], pen(curve.look.colour, curve.width))
+                    colour = mixed(curve.look.colour, self.theme.paper, 0.66 * curve.is_backdrop)
+                    draw_segments(painter, self._segments[curve], pen(colour, curve.width))
 
             return Mark((curves, self.axes), self.axes.box.grown(2), draw)
 

@@ -20,7 +20,7 @@ def results_height(sitting: Sitting) -> float:
     return _ROW * (min(len(sitting.racers), _MOST_ROWS) + 1) + 6
 
 
-def row_of(racer: Racer, target: float) -> list[str]:
+def row_of(racer: Racer, target: float, measure: str) -> list[str]:
     result = racer.result
     outcome, steps = result.outcome, result.step_reaching(target)
     final = outcome.errors(result.gap_measure if outcome.target else "gradient", outcome.last)
@@ -28,8 +28,7 @@ def row_of(racer: Racer, target: float) -> list[str]:
         "–" if steps is None else f"{steps:,}",
         "–" if steps is None else f"{steps * result.cost:,}",
         number(float(final), 2),
-        result.measured,
-        result.headline.short if result.headline else "–",
+        *result.rates(measure),
         outcome.sentence,
     ]
 
@@ -46,7 +45,9 @@ class Results(Panel):
         headings = [f"Steps to ε = {number(target)}", "Evaluations", final, "Measured", "Theory", "Outcome"]
         plain(title, SMALL, bold=True).draw(painter, box.left, box.top + _ROW / 2, theme.quiet)
         draw_line(painter, box.left, box.top + _ROW + 1, box.right, box.top + _ROW + 1, pen(theme.rule, 1))
-        for row, cells in enumerate([headings, *(row_of(racer, target) for racer in shown)]):
+        for row, cells in enumerate(
+            [headings, *(row_of(racer, target, self.sitting.rate_measure) for racer in shown)]
+        ):
             middle, colour = box.top + _ROW * (row + 0.5) + 4 * bool(row), theme.ink if row else theme.quiet
             for edge, cell in zip(_EDGES, cells, strict=False):
                 rich(self.sitting.said(cell), SMALL, not row).draw(

@@ -36,7 +36,7 @@ class SlicePanel(Panel):
         draw_heading(
             painter, self.box, said("Change in J along the step"), plain(racer.label, LABEL, room=150), theme
         )
-        line = Slice.along(self.surface, run.step(k)) if k < run.last or not run.stop else None
+        line = Slice.along(self.surface, run.step(k)) if k < run.last else None
         if line is None:
             plain("There is no step to slice along.").draw(painter, *self.box.centre, theme.quiet, 0.5)
             return
@@ -84,7 +84,7 @@ class SlicePanel(Panel):
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene, racer = self.scene, self.sitting.selected
-        k = min(moment.readout_step, racer.result.outcome.last)
+        k = max(0, min(moment.readout_step, racer.result.outcome.last - 1))
         key = racer, k, scene.tangent, scene.parabola, scene.delta, self.box, self.sitting.setting.notation
         return [Mark(key, self.box.grown(2), partial(self._draw, k))]
 

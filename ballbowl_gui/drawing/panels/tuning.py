@@ -126,7 +126,7 @@ class TuningPanel(Panel):
     def _draw(self, rates: Array | None, painter: QPainter) -> None:
         names = [self.sitting.said(each.parameter.symbol) for each in self._ranges]
         aside = plain("dots measured, line theory" if self._curvature else "measured", LABEL)
-        title = f"Rate by {names[0]} and {names[1]}" if names[1:] else f"Rate by {names[0]}"
+        title = f"Measured rate by {names[0]} and {names[1]}" if names[1:] else f"Rate by {names[0]}"
         draw_heading(painter, self.box, title, None if names[1:] else aside, self.theme)
         self.axes.draw(painter, self.theme, x_title=plain(f"step size {names[0]}"))
         if not self.surface.minima:

@@ -33,8 +33,8 @@ def _tracks(racers: tuple[Racer, ...]) -> list[Track]:
     for racer in racers:
         run = racer.result.outcome.run
         thin = run.setup.average or run.setup.batch
-        tracks.append(Track(run, racer.look, 1.5 if thin else 2.2))
-        tracks += [Track(run, racer.look, 2.8, averaged=True, dotted=False)] if run.setup.average else []
+        tracks.append(Track(run, racer.look, 1.5 if thin else 2.2, dotted=30 if thin else np.inf))
+        tracks += [Track(run, racer.look, 2.8, averaged=True, dotted=0)] if run.setup.average else []
     return tracks
 
 
@@ -53,7 +53,7 @@ class Balls:
     def _ghosts(self) -> list[Mark]:
         faded = tuple(
             track._replace(
-                look=track.look._replace(colour=mixed(track.look.colour, self._paper, 0.58)), dotted=False
+                look=track.look._replace(colour=mixed(track.look.colour, self._paper, 0.58)), dotted=0
             )
             for track in _tracks(self._sitting.ghosts)
         )
@@ -86,6 +86,10 @@ class Balls:
             )
             spots = own[np.argsort(-lonely, kind="stable")[[0, len(own) // 12, len(own) // 5]]].tolist()
             options = [box for x, y in spots for box in placing.beside(x, y, self._sizes[index], 8)]
+            # A name that stands nearer to another trail than to its own would mislead.
+            reach = (placing.distances(options, points) for points in (own @ (1, 1j), others))
+            clear = [box for box, mine, theirs in zip(options, *reach, strict=True) if mine < theirs]
+            options = clear or options
             box = placing.clearest(options, self._view.box.grown(-3), taken, ink)
             along = abs(own @ (1, 1j) - complex(*box.centre)).argmin() + 0.5
             lengths = np.cumsum(np.hypot(*(pieces[:, 2:] - pieces[:, :2]).T))

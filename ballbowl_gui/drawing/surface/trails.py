@@ -27,7 +27,8 @@ class Track(NamedTuple):
     look: Look
     width: float = 2.2
     averaged: bool = False
-    dotted: bool = True
+    dotted: float = np.inf
+    """How many steps get a dot."""
 
     @property
     def points(self) -> Array:
@@ -48,6 +49,10 @@ def _pieces(track: Track, view: Flat, first: int) -> Array:
         return np.empty((0, 7))
     spots = points * view.zoom
     gaps = np.hypot(*np.diff(spots, axis=0, prepend=spots[:1]).T)
+    # A tight zig-zag is far from its last iterate but next to the one before.
+    gaps[2:] = np.minimum(
+        gaps[2:], np.where(gaps[2:] > _DOTS_APART, 2 * np.hypot(*(spots[2:] - spots[:-2]).T), 0)
+    )
     if first:
         points, spots, gaps = points[1:], spots[1:], gaps[1:]
     cells = np.floor(spots / _CELL)
@@ -59,7 +64,7 @@ def _pieces(track: Track, view: Flat, first: int) -> Array:
         starts, ends = starts[fresh], ends[fresh]
     drawn, owners, hidden = view.lay(np.hstack([points[starts], points[ends]]))
     starts, ends = starts[owners], ends[owners]
-    apart = (gaps[starts] > _DOTS_APART) & (gaps[ends] > _DOTS_APART) & track.dotted
+    apart = (gaps[starts] > _DOTS_APART) & (gaps[ends] > _DOTS_APART) & (first + starts < track.dotted)
     dots = apart & (np.diff(owners, prepend=-1) > 0) & view.region.holds(*points[starts].T) & ~hidden
     return np.column_stack([first + ends, drawn, hidden, dots])
 

@@ -49,7 +49,9 @@ def _written(root: Node, style: _Style, variables: tuple[str, str]) -> dict[Node
             done[f] = _leaf(f, style, variables)
             continue
         a, b = f.args[0], f.args[-1]
-        if f.op in style.special:
+        if style is _LATEX and f.op == "div" and b.op == "number" and a.op != "number":
+            done[f] = rf"\tfrac{{1}}{{{text(b)}}}{text(a, _POWER)}", _PRODUCT
+        elif f.op in style.special:
             done[f] = style.special[f.op].format(*map(text, f.args)), _POWER if f.op == "div" else _ATOM
         elif f.op in ("add", "sub"):
             done[f] = f"{text(a)} {'+' if f.op == 'add' else '-'} {text(b, _PRODUCT)}", _SUM
@@ -59,12 +61,13 @@ def _written(root: Node, style: _Style, variables: tuple[str, str]) -> dict[Node
             done[f] = f"{text(a, _PRODUCT)}/{text(b, _POWER)}", _PRODUCT
         elif f.op == "mul":
             left, right = text(a, _SUM if a.op in ("neg", "number") else _PRODUCT), text(b, _PRODUCT)
-            needs_sign = right[0].isdigit() or re.match(r"\{+[0-9]|\\frac", right) or a.op == "div"
+            needs_sign = right[0].isdigit() or re.match(r"\{+[0-9]|\\t?frac", right) or a.op == "div"
             gap = "" if a.op == "number" and right[0] in "xy(" else " "
             joint = style.times if needs_sign else gap if style is _PLAIN else r"\,"
             done[f] = left + joint + right, _SUM if left[0] == "-" else _PRODUCT
         elif f.op == "pow":
-            done[f] = style.power.format(text(a, _ATOM), text(b, _ATOM if style is _PLAIN else _SUM)), _POWER
+            form = "{}^{{{}}}" if style is _LATEX and a.op == "name" else style.power
+            done[f] = form.format(text(a, _ATOM), text(b, _ATOM if style is _PLAIN else _SUM)), _POWER
         else:
             done[f] = style.call.format(f.op, ", ".join(map(text, f.args))), _ATOM
     return done

@@ -13,12 +13,12 @@ _THEOREMS = (
     convex.lipschitz_average,
     quadratic.bounds,
     stochastic.means,
-    convex.smooth,
     newton.on_a_quadratic,
     newton.squaring_bound,
     newton.order,
     newton.on_a_power,
     quadratic.local_slopes,
+    convex.smooth,
     adaptive.rmsprop_floor,
     adaptive.adagrad_slope,
 )
@@ -54,22 +54,24 @@ def theory_of(outcome: Outcome) -> Theory:
     return Theory(lines, found[0].sentence if found else _silence(outcome))
 
 
-def measured_like(outcome: Outcome, line: Line | None) -> str:
-    """The run's own rate, in the same terms as the line's `short` text."""
-    measure = "distance" if outcome.target else "gradient"
+def compared(outcome: Outcome, theory: Theory, measure: str) -> tuple[str, str]:
+    """The run's own rate and the theory's, in the same terms; "–" for one that there isn't."""
+    line = theory.first("average_gap") or theory.first(measure) or next(iter(theory.lines), None)
+    measure = line.measure if line else measure if outcome.target else "gradient"
+    promised = line.short if line else "–"
     if not outcome.done or outcome.last < 1:
-        return "–"
+        return "–", promised
     errors, floor = outcome.errors(measure), outcome.floor(measure)
     if line and line.order:
         value = rates.measured_order(errors, floor)
         text = f"order {wording.number(value)}"
     elif line and line.power:
-        value = rates.measured_power(outcome.errors(line.measure), outcome.floor(line.measure))
+        value = rates.measured_power(errors, floor)
         text = f"k^{{{wording.number(value, 2)}}}"
     elif line and line.kind in ("floor", "mean"):
-        value = np.sqrt(np.mean(errors[-max(2, len(errors) // 4) :] ** 2))
+        value = rates.final_level(errors, measure)
         text = f"level {wording.number(value, 2)}"
     else:
         value = rates.measured_rate(errors, floor)
         text = wording.rate(value)
-    return text if np.isfinite(value) else "–"
+    return text if np.isfinite(value) else "–", promised

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ballbowl_gui.maths import linear, wording
+from ballbowl_gui.maths import linear, rates, wording
 from ballbowl_gui.maths.basics import Array
 from ballbowl_gui.maths.outcome import Outcome
 from ballbowl_gui.maths.regression import LeastSquares
@@ -81,15 +81,13 @@ def means(outcome: Outcome) -> Theory | None:
     A, B = _coefficients(outcome, curvatures, directions)
     alphas = setup.alpha * setup.shrinkage(np.arange(run.steps))
     expected = _errors(_evolve(A, B, alphas, np.array([*(m[_FIRST] * m[_SECOND]), *m, 1]))[:, :3], curvatures)
-    recent = np.sqrt(np.mean(expected["distance"][-max(2, run.steps // 4) :] ** 2))
 
     def line(measure: str, text: str) -> Line:
         heights = expected[measure]
-        return Line(
-            "mean", measure, lambda k: heights[k.astype(int)], text, f"level {wording.number(recent, 2)}"
-        )
+        end = wording.number(rates.final_level(heights, measure), 2)
+        return Line("mean", measure, lambda k: heights[k.astype(int)], f"{text}→ {end}", f"level {end}")
 
-    lines = [line("distance", "(root mean square)"), line("gap", "over the noise")]
+    lines = [line("distance", "(rms) "), line("gap", "")]
     floor = _noise_floor(A, B, setup.alpha, curvatures) if setup.schedule == "constant" else {}
     if isinstance(surface, LeastSquares):
         lines += [

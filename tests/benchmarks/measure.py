@@ -1,0 +1,65 @@
+"""Clocks, the race that is timed, and the table of results."""
+
+import statistics
+import time
+
+from ballbowl_gui.model.scene import Ball, Scene
+from ballbowl_gui.model.surfaces import BuiltIn
+
+SIZE = (1920, 1080)
+BALLS = (
+    Ball("gd"),
+    Ball("momentum", numbers=(("batch", 4),)),
+    *map(Ball, ("adagrad", "rmsprop", "sgd", "newton")),
+)
+
+
+def race(steps, surface=None, **changes):
+    """Six balls, two of them noisy, at a new step on every frame."""
+    return Scene(surface or BuiltIn("rosenbrock"), **{"balls": BALLS, "steps": steps, "speed": 60} | changes)
+
+
+def wait(seconds):
+    from PySide6.QtCore import QEventLoop, QTimer
+
+    loop = QEventLoop()
+    QTimer.singleShot(int(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def cpu_per_frame(frames, seconds=1.0):
+    """CPU seconds for each frame and frames a second, while the event loop runs. `frames()` counts them."""
+    costs, rates = [], []
+    for _ in range(3):
+        count, cpu, wall = frames(), time.process_time(), time.perf_counter()
+        wait(seconds / 2)
+        drawn = max(1, frames() - count)
+        costs.append((time.process_time() - cpu) / drawn)
+        rates.append(drawn / (time.perf_counter() - wall))
+    return statistics.median(costs), statistics.median(rates)
+
+
+def timed(action, repeats=1, clock=time.perf_counter):
+    """The median of several runs. The action is given the run's number."""
+    times = []
+    for number in range(repeats):
+        began = clock()
+        action(number)
+        times.append(clock() - began)
+    return statistics.median(times)
+
+
+class Report:
+    def __init__(self, M):
+        self.M, self.missed = M, []
+        print(f"M = {1e3 * M:.1f} ms\n\n| Work | Measured | Target | Time |\n|---|---|---|---|")
+
+    def row(self, work, ratio, unit, target=None, seconds=None, note=""):
+        missed = target is not None and ratio > target
+        self.missed += [f"{work} ({ratio:.3g}{unit})"] * missed
+        goal = "" if target is None else f"≤ {target:.3g}{unit}"
+        time_ = "" if seconds is None else f"{1e3 * seconds:,.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
+        print(f"| {work} | {ratio:.3g}{unit}{' MISSED' * missed} | {goal} | {time_}{note} |", flush=True)
+
+    def in_M(self, work, seconds, target=None, note=""):
+        self.row(work, seconds / self.M, " M", target, seconds, note)

@@ -1,0 +1,227 @@
+"""The window's speed: playing, dragging, typing and the many-ball views. Painting is included."""
+
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from ballbowl_gui.app.document import Document
+from ballbowl_gui.app.window import Window
+from ballbowl_gui.jobs import finish
+from ballbowl_gui.model import surfaces
+from ballbowl_gui.model.reading import BUNDLED_LESSONS, read_lesson
+from ballbowl_gui.model.scene import Ball, Lesson
+from ballbowl_gui.model.surfaces import BuiltIn, Data, Typed
+from ballbowl_gui.model.tables import BUNDLED_DATA, from_file
+from tests.benchmarks.measure import BALLS, SIZE, cpu_per_frame, race, timed, wait
+from tests.samples import LONG_FORMULA, write_rows
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def settle(window):
+    """Runs until nothing is left to do. Returns the time taken and the longest that the window was held."""
+    began, longest = time.perf_counter(), 0
+    while not window.player.is_idle:
+        longest = max(longest, timed(lambda _: QApplication.processEvents()))
+    return time.perf_counter() - began, longest
+
+
+@contextmanager
+def opened(*scenes, size=SIZE):
+    window = Window(Document(Lesson(scenes)), size)
+    window.setWindowFlag(Qt.WindowType.FramelessWindowHint)
+    window.setFixedSize(*size)
+    window.show()
+    wait(0.3)
+    settle(window)
+    yield window
+    window.document.mark_saved(window.document.lesson, Path("timed"))
+    window.close()
+    window.deleteLater()
+    wait(0.05)
+
+
+def playing(window, step):
+    frames = []
+    window.player.seek(max(0, step - 45))
+    settle(window)
+    window.player.drew.connect(lambda: frames.append(None))
+    window.player.play()
+    cost, rate = cpu_per_frame(lambda: len(frames))
+    window.player.seek(step)
+    return cost, f", {rate:.0f} fps"
+
+
+def answer(window, gesture, repeats=25):
+    """CPU time from a gesture to its frame on the screen."""
+
+    def once(number):
+        gesture(number)
+        window.player.tick()
+        window.player.stop()
+        QApplication.processEvents()
+
+    return timed(once, repeats, time.process_time)
+
+
+def dragging(window, widget, start, stride):
+    QTest.mousePress(widget, LEFT, pos=start)
+    cost = answer(window, lambda number: QTest.mouseMove(widget, start + stride * (number + 3)))
+    QTest.mouseRelease(widget, LEFT, pos=start)
+    window.document.undo()
+    window.player.seek(window.document.scene.horizon)
+    settle(window)
+    return cost
+
+
+def drag_start(window):
+    x, y = window.stage.figure.surface.starts[0].spot
+    return dragging(
+        window, window.stage, QPoint(int(x * window.stage.scale), int(y * window.stage.scale)), QPoint(3, 2)
+    )
+
+
+def drag_slider(window, control):
+    window.player.seek(window.document.scene.horizon)
+    return dragging(window, control.slider, QPoint(control.slider.width() // 4, 8), QPoint(3, 0))
+
+
+def drag_ground(window):
+    return dragging(window, window.stage, QPoint(700, 120), QPoint(3, 2))
+
+
+def play(report, folder):
+    with opened(race(2_000)) as window:
+        base, note = playing(window, 1_000)
+        report.in_M("Playing, six balls at step 1,000", base, 1 / 3, note)
+        window.presenter.start()
+        cost, note = playing(window, 1_000)
+        report.in_M("The same, presenting", cost, 1 / 3, note)
+        settle(window)
+        wait(1.2)
+        report.row(
+            "Paused: share of a core", timed(lambda _: wait(1), clock=time.process_time) * 100, "%", 0.2
+        )
+    for step in (10_000, 99_900):
+        with opened(race(min(2 * step, 100_000))) as window:
+            cost, note = playing(window, step)
+            report.row(f"Playing at step {step:,}, against step 1,000", cost / base, "×", 1.25, cost, note)
+            report.in_M(
+                f"Stepping back at step {step:,}", answer(window, lambda _: window.player.step(-1), 9)
+            )
+    others = {
+        "a typed formula": (race(2_000, Typed("(1-x)^2 + 100(y-x^2)^2")), 1 / 3),
+        "a 1,000-character formula": (race(2_000, Typed(LONG_FORMULA)), None),
+        "spam": (race(2_000, _spam(), show=("fit",)), 1 / 3),
+        "24 balls": (
+            race(
+                2_000,
+                BuiltIn("beale"),
+                balls=tuple(replace(b, start=(i / 8, -1.5)) for i, b in enumerate(BALLS * 4)),
+            ),
+            None,
+        ),
+        "3-D": (race(2_000, show=("3d",)), 1),
+        "arrows and the slice": (race(2_000, show=("arrows", "slice")), None),
+    }
+    for name, (scene, target) in others.items():
+        with opened(scene) as window:
+            cost, note = playing(window, 1_000)
+            report.in_M(f"Playing, {name}", cost, target, note)
+    with opened(race(2_000), size=(3840, 2160)) as window:
+        cost, note = playing(window, 1_000)
+        report.in_M("Playing at 3840×2160", cost, None, note)
+
+
+def _spam():
+    return Data(finish(from_file(BUNDLED_DATA["spam"])), "logistic", ("you", "remove"), "type")
+
+
+def drag(report, folder):
+    for name in ("bowl", "himmelblau"):
+        with opened(race(200, BuiltIn(name))) as window:
+            report.in_M(f"Dragging the start, {name}", drag_start(window), 2)
+            report.in_M(
+                f"Dragging α, {name}", drag_slider(window, window.sidebar.balls.controls.numbers["alpha"]), 2
+            )
+            if name == "bowl":
+                report.in_M("Dragging κ", drag_slider(window, window.sidebar.surface.numbers["lambda1"]), 3)
+            report.in_M(f"Panning, {name}", drag_ground(window), 3)
+    with opened(race(200, show=("3d",))) as window:
+        window.player.seek(200)
+        report.in_M("Orbiting in 3-D", drag_ground(window), 2)
+    with opened(race(100_000, balls=BALLS * 4)) as window:
+        report.in_M("Dragging the start, 24 balls and 100,000 steps", drag_start(window))
+
+
+def typing(report, folder):
+    for name, formula in (
+        ("a short formula", "sin(3x)cos(y) + |x|/2 + 0.1y^2"),
+        ("a 1,000-character one", LONG_FORMULA),
+    ):
+        with opened(race(200, Typed(formula))) as window:
+            field = window.sidebar.surface.formula
+            field.setCursorPosition(len(formula))
+            QTest.keyClicks(field, "+0.")
+            cost = answer(window, lambda number, field=field: QTest.keyClick(field, str(1 + number)), 7)
+            report.in_M(f"A keystroke in {name}", cost, 6 if len(formula) < 100 else None)
+
+
+def scenes(report, folder):
+    for name, path in BUNDLED_LESSONS.items():
+        lesson = finish(read_lesson(path))
+        with opened(*lesson.scenes) as window:
+            window.presenter.start()
+            costs = []
+            for index in range(1, len(lesson.scenes)):
+                costs.append(answer(window, lambda _, index=index: window.document.go_to(index), 1))
+                window.player.wake()
+                settle(window)
+            report.in_M(f"Changing scene in {name}: the slowest", max(costs), 10)
+
+
+def crowds(report, folder):
+    himmelblau = race(300, BuiltIn("himmelblau"), balls=(Ball("momentum"),))
+    with opened(replace(himmelblau, show=("swarm",), swarm=100_000)) as window:
+        cost, note = playing(window, 45)
+        report.in_M("Playing a swarm of 100,000", cost, 1, note)
+    for view in ("basins", "map"):
+        with opened(himmelblau) as window:
+            window.document.edit(himmelblau.showing(view))
+            total, longest = settle(window)
+            report.in_M(f"The {view}, 200×200 at 300 steps", total, 100)
+            report.in_M(f"The {view}: longest pause", longest, 4)
+
+
+def data(report, folder):
+    with opened(race(200)) as window:
+
+        def load(path, model, features, target):
+            surfaces._made.clear()
+            arrive = lambda table: window.importer.move_to(Data(table, model, features, target, True))  # noqa: E731
+            first = timed(lambda _: window.tasks.start("data", "Reading", from_file(path), arrive))
+            began, longest = time.perf_counter(), first
+            while window.tasks.running or window.stage.figure.simulation.scene is not window.document.scene:
+                longest = max(longest, timed(lambda _: QApplication.processEvents()))
+            total = first + time.perf_counter() - began
+            window.document.undo()
+            window.player.seek(0)
+            settle(window)
+            return total, longest
+
+        report.in_M("Opening spam", load(BUNDLED_DATA["spam"], "logistic", ("you", "remove"), "type")[0], 50)
+        times = {}
+        for rows in (20_000, 200_000):
+            path = write_rows(Path(folder) / f"{rows}.csv", rows)
+            times[rows], longest = load(path, "logistic", ("dose",), "cured")
+            report.in_M(f"Opening {rows:,} rows", times[rows])
+            report.in_M(f"Opening {rows:,} rows: longest pause", longest)
+        report.row("Ten times the rows takes", times[200_000] / times[20_000], "×", 10)
+
+
+GROUPS = {"play": play, "drag": drag, "typing": typing, "scenes": scenes, "crowds": crowds, "data": data}
