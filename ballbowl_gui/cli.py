@@ -1,6 +1,7 @@
 """The command line: arguments and exit codes. Qt is imported only by the verbs that draw."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -154,11 +155,14 @@ def _export(arguments: argparse.Namespace) -> None:
 def _window(arguments: argparse.Namespace) -> None:
     from ballbowl_gui.platform import start_qt
 
+    gc.disable()  # start-up makes many lasting objects and little garbage
     lesson, path, index = _lesson(arguments)
     application = start_qt(headless=False)
     from ballbowl_gui.app.launch import open_window
 
     window = open_window(lesson, path, index, arguments.at or 0, arguments.present)
+    gc.freeze()
+    gc.enable()
     application.exec()
     window.deleteLater()
 

@@ -41,7 +41,7 @@ class Stage(QWidget):
         self.figure: Figure | None = None
         self.compositor: Compositor | None = None
         self._scene = document.scene
-        self._tilt_began = self._draft_began = -math.inf
+        self._tilt_began = self._draft_began = self._drag_began = -math.inf
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("The surface and its error panels")
@@ -64,11 +64,12 @@ class Stage(QWidget):
         before, self._scene, now = self._scene, self._document.scene, self._player.clock()
         if ("3d" in before.show) != ("3d" in self._scene.show):
             self._tilt_began = now - max(0, _TILT_SECONDS - (now - self._tilt_began))
-        if self._document.gesture is not None and _ground(before) != _ground(self._scene):
-            self._draft_began = now
+        if self._document.gesture is not None:
+            self._drag_began = now
+            self._draft_began = now if _ground(before) != _ground(self._scene) else self._draft_began
 
     def _note_arrival(self) -> None:
-        self.ghost, self._tilt_began = None, -math.inf
+        self.ghost, self._tilt_began, self._drag_began = None, -math.inf, -math.inf
 
     def _setting(self, moment: Moment) -> Setting:
         now, document = self._player.clock(), self._document
@@ -86,6 +87,7 @@ class Stage(QWidget):
             ghost=self.ghost,
             tilt=eased if eased is None or "3d" in self._scene.show else 1 - eased,
             draft=eased is not None or now - self._draft_began < _DRAFT_SECONDS,
+            hurried=eased is not None or now - self._drag_began < _DRAFT_SECONDS,
             walking=moment.beat is not None,
         )
 
@@ -109,7 +111,7 @@ class Stage(QWidget):
         moment = moment._replace(hover=self.hover)
         is_new = not self.figure or self.figure.simulation is not simulation or self.figure.setting != setting
         if is_new or not self.figure:
-            self.figure = Figure(simulation, setting)
+            self.figure = Figure(simulation, setting, self.figure)
         marks = self.figure.marks(moment)
         if is_new and simulation.busy and simulation.reached == simulation.horizon:
             # The figure has just asked for a study; its coarse first stage saves a flicker.
@@ -123,18 +125,17 @@ class Stage(QWidget):
                     left / ratio, top / ratio, (right - left) / ratio, (bottom - top) / ratio
                 ).toAlignedRect()
             )
-        return compositor.lagging or setting.draft or is_new
+        return compositor.lagging or setting.draft or setting.hurried or is_new
 
     def set_blank(self, blank: bool) -> None:
         self.blank = blank
         self.update()
 
     def is_drafting(self) -> bool:
-        return bool(self.figure and self.figure.setting.draft)
+        return bool(self.figure and (self.figure.setting.draft or self.figure.setting.hurried))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.compositor:
-            self._draft_began = self._player.clock()
+        self._draft_began = self._player.clock()
         self._player.wake()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -16,7 +16,7 @@ Pixels = tuple[int, int, int, int]
 _STRIDE = 128
 _SNAPSHOT_EVERY = 0.04
 """Seconds of drawing, so that going back in a long run never costs much more than this."""
-_SNAPSHOT_BYTES = 16_000_000
+_SNAPSHOT_BYTES = 10_000_000
 
 
 @dataclass(slots=True, eq=False)

@@ -1,7 +1,8 @@
 """Lays the panels out, and gathers their marks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
+from typing import Any
 
 from ballbowl_gui.drawing import typeset
 from ballbowl_gui.drawing.marks import Box, Mark
@@ -86,8 +87,9 @@ def _layout(sitting: Sitting) -> dict[str, Box]:
 
 
 class Figure:
-    def __init__(self, simulation: Simulation, setting: Setting) -> None:
+    def __init__(self, simulation: Simulation, setting: Setting, previous: "Figure | None" = None) -> None:
         self.simulation, self.setting = simulation, setting
+        self._places: dict[Hashable, Any] = previous._places if previous and setting.hurried else {}
         self.panels: dict[str, Panel] = {}
         self._sitting: Sitting | None = None
 
@@ -100,7 +102,7 @@ class Figure:
         self.simulation.playhead = moment.position
         results = self.simulation.results(moment.position + 1)
         if not self._sitting or self._sitting.results != results:
-            self._sitting = sitting = Sitting(self.simulation, results, self.setting)
+            self._sitting = sitting = Sitting(self.simulation, results, self.setting, self._places)
             boxes = _layout(sitting)
             last = [name for name in boxes if name in MEASURES][-1:]
             self.panels = {

@@ -1,27 +1,19 @@
 """Finds room for a label."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from ballbowl_gui.drawing.marks import Box
-from ballbowl_gui.maths.basics import Array
+from ballbowl_gui.maths.basics import Array, Real
 
 _SIDES = ((1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1))
+SIDES = range(len(_SIDES))
 
 
-def beside(x: float, y: float, size: tuple[float, float], gap: float) -> list[Box]:
-    """The eight places around a point."""
-    half_width, half_height = size[0] / 2, size[1] / 2
-    return [
-        Box.around(
-            x + dx * (half_width + gap * (0.6 if dy else 1)),
-            y + dy * (half_height + gap * (0.6 if dx else 1)),
-            half_width,
-            half_height,
-        )
-        for dx, dy in _SIDES
-    ]
+def beside(x: float, y: float, size: tuple[float, float], gap: float, side: int) -> Box:
+    """One of the eight places around a point."""
+    (dx, dy), half_width, half_height = _SIDES[side], size[0] / 2, size[1] / 2
+    x, y = x + dx * (half_width + gap * (0.6 if dy else 1)), y + dy * (half_height + gap * (0.6 if dx else 1))
+    return Box(x - half_width, y - half_height, x + half_width, y + half_height)
 
 
 def spread_along(segments: Array, count: int) -> Array:
@@ -36,32 +28,36 @@ def spread_along(segments: Array, count: int) -> Array:
     return segments[index, 2:] * (1 - back) + segments[index, :2] * back
 
 
-def distances(boxes: list[Box], points: Array) -> list[float]:
+def distances(boxes: list[Box], points: Array) -> Array:
     """From each box to the nearest of the points, which are complex."""
     left, top, right, bottom = np.array(boxes).T[..., None]
     dx, dy = points.real - np.clip(points.real, left, right), points.imag - np.clip(points.imag, top, bottom)
-    return np.sqrt((dx * dx + dy * dy).min(axis=1)).tolist()  # type: ignore[no-any-return]
+    return np.sqrt((dx * dx + dy * dy).min(axis=1))  # type: ignore[no-any-return]
 
 
-def clearest(options: Iterable[Box], room: Box, taken: list[Box], ink: Array) -> Box:
-    """The option that covers least of the other labels and the points of ink, the earliest winning ties."""
-    wanted = np.array(list(options))
+def clearest(options: list[Box], room: Box, taken: list[Box], ink: Array, penalty: Real = 0) -> int:
+    """Which option, moved into the room, covers least of other labels and of the ink. The first wins ties."""
+    wanted = np.array(options)
     nudge = np.maximum(np.array(room[:2]) - wanted[:, :2], np.minimum(0, np.array(room[2:]) - wanted[:, 2:]))
-    boxes = wanted + np.hstack([nudge, nudge])
-    low, high = boxes[:, None, :2], boxes[:, None, 2:]
-    cost = ((ink > low - 2) & (ink < high + 2)).all(axis=2).sum(axis=1) + abs(nudge).sum(axis=1) / 4
+    left, top, right, bottom = (wanted + np.hstack([nudge, nudge])).T[..., None]
+    x, y = ink.T
+    covered = (x > left - 2) & (x < right + 2) & (y > top - 2) & (y < bottom + 2)
+    cost = penalty + covered.sum(axis=1) + abs(nudge).sum(axis=1) / 4
     if taken:
-        others = np.array(taken)
-        shared = np.maximum(np.minimum(high + 1, others[:, 2:]) - np.maximum(low - 1, others[:, :2]), 0)
-        cost = cost + shared.prod(axis=2).sum(axis=1)
-    return Box(*boxes[(cost + np.linspace(0, 0.9, len(boxes))).argmin()].tolist())
+        l, t, r, b = np.array(taken).T
+        wide, tall = (
+            np.minimum(right + 1, r) - np.maximum(left - 1, l),
+            np.minimum(bottom + 1, b) - np.maximum(top - 1, t),
+        )
+        cost = cost + (np.maximum(wide, 0) * np.maximum(tall, 0)).sum(axis=1)
+    return int((cost + np.linspace(0, 0.9, len(options))).argmin())
 
 
 def first_free(x: float, y: float, size: tuple[float, float], room: Box, taken: list[Box]) -> Box | None:
     """The nearest place around a point that covers nothing taken. Quick enough for every frame."""
     for gap in (12, 34, 58):
-        for option in beside(x, y, size, gap):
-            left, top, right, bottom = box = option.moved_into(room)
+        for side in SIDES:
+            left, top, right, bottom = box = beside(x, y, size, gap, side).moved_into(room)
             if not any(l < right and left < r and t < bottom and top < b for l, t, r, b in taken):
                 return box
     return None

@@ -1,9 +1,9 @@
 """What a panel is given: the scene's results, and how they are to be shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ballbowl_gui.drawing.marks import Box, Mark
 from ballbowl_gui.drawing.theme import LIGHT, Look, Theme, looks_of
@@ -33,7 +33,9 @@ class Setting:
     tilt: float | None = None
     """Between flat at 0 and 3-D at 1, while changing from one to the other."""
     draft: bool = False
-    """Coarser contours, for while something is being dragged."""
+    """Coarser contours, for while the ground is being dragged."""
+    hurried: bool = False
+    """During any drag, labels keep the places that `Sitting.places` remembers."""
     walking: bool = False
 
 
@@ -76,6 +78,8 @@ class Sitting:
     simulation: Simulation
     results: tuple[Result, ...]
     setting: Setting
+    places: dict[Hashable, Any]
+    """Where labels were last put with care. It outlives the figure."""
 
     @property
     def scene(self) -> Scene:

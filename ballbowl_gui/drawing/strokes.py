@@ -33,16 +33,24 @@ def joined(x: Array, y: Array) -> Array:
 
 def clipped(segments: Array, low: Point, high: Point) -> tuple[Array, Array]:
     """The parts inside a rectangle, and which segment each came from. Huge coordinates would flood the plot."""
-    inside = ((segments >= (*low, *low)) & (segments <= (*high, *high))).all(axis=1)
+    x0, y0, x1, y1 = segments.T
+    inside = (np.minimum(x0, x1) >= low[0]) & (np.maximum(x0, x1) <= high[0])
+    inside &= (np.minimum(y0, y1) >= low[1]) & (np.maximum(y0, y1) <= high[1])
     if inside.all():
         return segments, np.arange(len(segments))
-    start, along = segments[:, :2], segments[:, 2:] - segments[:, :2]
-    to_low, to_high = (low - start) / along, (high - start) / along
-    enter = np.fmax(np.fmin(to_low, to_high).max(axis=1), 0)
-    leave = np.fmin(np.fmax(to_low, to_high).min(axis=1), 1)
-    (kept,) = np.nonzero(inside | ((enter < leave) & np.isfinite(segments).all(axis=1)))
-    cut = np.hstack([start + enter[:, None] * along, start + leave[:, None] * along])
-    return np.clip(np.where(inside[:, None], segments, cut)[kept], (*low, *low), (*high, *high)), kept
+    enter, leave = np.zeros(len(segments)), np.ones(len(segments))
+    for start, end, least, most in ((x0, x1, low[0], high[0]), (y0, y1, low[1], high[1])):
+        first, second = (least - start) / (end - start), (most - start) / (end - start)
+        enter, leave = (
+            np.maximum(enter, np.minimum(first, second)),
+            np.minimum(leave, np.maximum(first, second)),
+        )
+    (kept,) = np.nonzero(inside | (enter < leave))
+    cut, crossing = segments[kept], ~inside[kept]
+    start, along = cut[crossing, :2], cut[crossing, 2:] - cut[crossing, :2]
+    ends = [np.clip(start + share[kept][crossing, None] * along, low, high) for share in (enter, leave)]
+    cut[crossing] = np.hstack(ends)
+    return cut, kept
 
 
 def within(segments: Array, box: Box) -> Array:

@@ -45,6 +45,8 @@ def _typeset(latex: str, colour: str) -> Formula | None:
             svg = ziamath.Latex(latex, size=_SIZE, color=colour).svg()
     except Exception:  # anyone's LaTeX can fail in any way, and is then shown as it was typed
         return None
+    # Left unsaid, the outline comes out thick and black in SVG and PDF.
+    svg = re.sub(r'fill="([^"]*)"', r'fill="\1" stroke="\1" stroke-width="0.25"', svg)
     renderer = QSvgRenderer(QByteArray(svg.encode("utf-8", "replace")))
     view = renderer.viewBoxF()
     if not (renderer.isValid() and 0 < view.height() < 8 * _SIZE):

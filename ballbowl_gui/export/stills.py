@@ -1,5 +1,6 @@
 """One moment of the figure, as pixels or as vectors."""
 
+import zlib
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
@@ -61,7 +62,7 @@ def write_png(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[N
     image = yield from picture(request, scenes[0])
     # Pillow, as Qt's own writer is slower and can't say why a write failed.
     Image.frombuffer("RGB", request.pixels, image.constBits(), "raw", "BGRX", 0, 1).save(
-        path, "PNG", compress_level=2
+        path, "PNG", compress_level=1, compress_type=zlib.Z_RLE
     )
 
 
@@ -83,9 +84,8 @@ def write_svg(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[N
     generator.setTitle(printable(scenes[0].title) if request.caption else "")
     with QPainter(generator) as painter:
         _draw_page(painter, request, marks)
-    path.write_bytes(
-        bytes(buffer.data().data()).replace(b'font-family="Inter"', b'font-family="Inter, Arial, sans-serif"')
-    )
+    # A viewer may have neither of our fonts.
+    path.write_bytes(bytes(buffer.data().data()).replace(b',DejaVu Sans"', b',Arial,DejaVu Sans,sans-serif"'))
 
 
 def write_pdf(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[None]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ballbowl_gui.maths.basics import Array, Real
-from ballbowl_gui.maths.methods import Memory, Method, Move, newton_direction
+from ballbowl_gui.maths.methods import Memory, Method, Move, gradient_descent, newton_direction
 from ballbowl_gui.maths.surface import Surface
 
 DIVERGED = 1e8
@@ -69,14 +69,21 @@ def updates(
     held: list[Memory] = [tuple(row) for row in (np.zeros((2, method.memory)) if memory is None else memory)]
     memory_x, memory_y = held
     constant, second_order = setup.schedule == "constant", method.second_order
+    # With no memory, clock or luck, a step that changes no bit is every later step too.
+    repeats = rule is gradient_descent and setup.is_plain and not (np.ndim(x) or np.ndim(alpha))
     for k, draw in zip(steps, _draws(surface, setup, steps), strict=False):
         gx, gy = gradient(x, y) if draw is None else noisy(x, y, draw)
         dx, dy = newton_direction(hessian(x, y), gx, gy) if second_order else (gx, gy)
         move_x, move_y = rule(dx, memory_x, k, *numbers), rule(dy, memory_y, k, *numbers)
         memory_x, memory_y = move_x[1], move_y[1]
         size = alpha if constant else alpha * setup.shrinkage(k)
-        x, y = x - size * move_x[0], y - size * move_y[0]
-        yield x, y, size, gx, gy, move_x, move_y
+        new_x, new_y = x - size * move_x[0], y - size * move_y[0]
+        update = new_x, new_y, size, gx, gy, move_x, move_y
+        if repeats and new_x == x and new_y == y:
+            yield from repeat(update, steps.stop - k)
+            return
+        x, y = new_x, new_y
+        yield update
 
 
 def _draws(surface: Surface, setup: Setup, steps: range) -> Iterator[Any]:
@@ -106,7 +113,7 @@ def positions(surface: Surface, setup: Setup, steps: int) -> Iterator[tuple[Arra
 
 def work_per_step(surface: Surface, setup: Setup) -> int:
     """Roughly how many numbers one ball's step handles."""
-    return setup.batch if setup.batch and surface.rows > 1 else surface.width
+    return setup.batch if setup.batch and surface.rows > 1 else surface.width * surface.length
 
 
 def evaluations_per_step(surface: Surface, setup: Setup) -> int:

@@ -51,14 +51,14 @@ class Outcome:
         run, target = self.run, self.target
         at = slice(self.last + 1) if steps is None else steps
         if measure == "gradient":
-            return run.gradient_norms[at]
+            return run.gradient_norms(at)
         if measure == "value":
-            return run.values[at]
+            return run.values(at)
         if target is None:
-            return np.nan * run.values[at]
+            return np.nan * run.values(at)
         if measure == "distance":
             return distance(run.surface, *run.points[at].T, *target.point)
-        return (run.average_values if measure == "average_gap" else run.values)[at] - target.value
+        return (run.average_values[at] if measure == "average_gap" else run.values(at)) - target.value
 
     def floor(self, measure: str) -> float:
         """The level below which this measure is rounding."""

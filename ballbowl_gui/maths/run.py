@@ -5,8 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from ballbowl_gui.maths.basics import Array
-from ballbowl_gui.maths.engine import AVERAGES, Setup, in_play, updates, work_per_step
+from ballbowl_gui.maths.basics import Array, Real
+from ballbowl_gui.maths.engine import AVERAGES, Setup, in_play, updates
 from ballbowl_gui.maths.surface import Surface
 
 
@@ -46,13 +46,16 @@ class Run:
         self.surface, self.setup, self.steps = surface, setup, steps
         self.stop: Stop | None = None
         self._count = 0
-        self._states = np.zeros((steps + 1, 2 + 2 * setup.method.memory))
-        self._measures = np.empty((steps + 1, 2))
+        self._points = np.empty((steps + 1, 2))
+        # What is quick to work out again is not kept, so that 24 long runs fit in memory.
+        self._measures = np.empty((steps + 1, 2)) if surface.width * surface.length > 2 else None
+        self._memory_every = 16 if steps > 10_000 else 1
+        self._memories = np.zeros((steps // self._memory_every + 1, 2, setup.method.memory))
         self._averages = np.empty((steps + 1 if setup.average else 0, 3))
         self._sums = np.zeros(3)
         self._updates = updates(surface, setup, range(steps))
-        self._slice = max(1, min(512, 60_000 // max(surface.width, work_per_step(surface, setup))))
-        self._states[0, :2] = setup.start
+        self._slice = max(1, min(512 // surface.length, 60_000 // max(surface.width, setup.batch or 1)))
+        self._points[0] = setup.start
         self._record(1)
 
     @property
@@ -65,15 +68,18 @@ class Run:
 
     @property
     def points(self) -> Array:
-        return self._states[: self._count, :2]
+        return self._points[: self._count]
 
-    @property
-    def values(self) -> Array:
-        return self._measures[: self._count, 0]
+    def values(self, steps: slice | int) -> Real:
+        if self._measures is not None:
+            return self._measures[: self._count, 0][steps]
+        return self.surface.value(*self.points[steps].T)
 
-    @property
-    def gradient_norms(self) -> Array:
-        return self._measures[: self._count, 1]
+    def gradient_norms(self, steps: slice | int) -> Real:
+        if self._measures is not None:
+            return self._measures[: self._count, 1][steps]
+        x, y = self.points[steps].T
+        return np.hypot(*self.surface.gradient(x, y)) + 0 * x
 
     @property
     def average_points(self) -> Array:
@@ -88,25 +94,29 @@ class Run:
         flat: list[float] = []
         for x, y, _, _, _, move_x, move_y in islice(self._updates, self._slice):
             flat += (x, y, *move_x[1], *move_y[1])
-        rows = np.array(flat).reshape(-1, self._states.shape[1])
-        self._states[self._count : self._count + len(rows)] = rows
-        self._record(self._count + len(rows))
+        rows = np.array(flat).reshape(-1, 2 + self._memories[0].size)
+        first, every = self._count, self._memory_every
+        self._points[first : first + len(rows)] = rows[:, :2]
+        kept, slot = rows[-first % every :: every, 2:], -(-first // every)
+        self._memories[slot : slot + len(kept)] = kept.reshape(len(kept), *self._memories.shape[1:])
+        self._record(first + len(rows))
 
     def _record(self, end: int) -> None:
         new = slice(self._count, end)
-        x, y = self._states[new, 0], self._states[new, 1]
-        value, gx, gy = self.surface.value_and_gradient(x, y)
-        self._measures[new, 0], self._measures[new, 1] = value, np.hypot(gx, gy)
+        x, y = self._points[new].T
+        if self._measures is not None:
+            value, gx, gy = self.surface.value_and_gradient(x, y)
+            self._measures[new, 0], self._measures[new, 1] = value, np.hypot(gx, gy)
         if self.setup.average:
             self._record_averages(new)
         self._count = end
-        fine = in_play(self.surface, x, y) & np.isfinite(value)
+        fine = in_play(self.surface, x, y) & np.isfinite(self.values(new))
         if not fine.all():
             self._halt(new.start + int(fine.argmin()))
 
     def _record_averages(self, new: slice) -> None:
         weights = AVERAGES[self.setup.average or ""](np.arange(new.start, new.stop, dtype=float))[:, None]
-        terms = weights * np.column_stack([self._states[new, :2], np.ones(len(weights))])
+        terms = weights * np.column_stack([self._points[new], np.ones(len(weights))])
         sums = np.cumsum(np.vstack([self._sums, terms]), axis=0)
         self._sums = sums[-1]
         means = sums[:-1, :2] / sums[:-1, 2:]
@@ -114,24 +124,21 @@ class Run:
         self._averages[0, :2] = self.setup.start
 
     def _halt(self, k: int) -> None:
-        point = self._states[k, :2]
+        point, surface = self._points[k], self.surface
         self._count = k + 1 if np.isfinite(point).all() else k
-        pole = k == 0 or np.isnan(self._measures[k, 0]) or self._is_tame(k)
-        if in_play(self.surface, *point) and pole:
+        # Overflow comes after something huge, or far out. Anything else is a hole in the mathematics.
+        calm = k == 0 or (abs(self.values(k - 1)) < 1e150 and not self._is_far(point))
+        if in_play(surface, *point) and (calm or np.isnan(self.values(k))):
             where = f"left the domain at step {k:,}" if k else "starts where there is no surface"
             self.stop = Stop("stuck", where)
-        elif np.isnan(point).any() and self._is_tame(k):
-            singular = self.setup.method.second_order and np.isfinite(self.gradient_norms[-1])
+        elif np.isnan(point).any() and calm:
+            singular = self.setup.method.second_order and np.isfinite(self.gradient_norms(-1))
             self.stop = Stop("stuck", "Hessian is singular" if singular else f"step {k:,} is undefined")
         else:
             self.stop = Stop("diverged", f"diverged at step {k:,}")
 
-    def _is_tame(self, k: int) -> bool:
-        """Whether step k's failure is no overflow: nothing was huge before it, and it went nowhere far."""
-        before = np.append(self._states[k - 1], self._measures[k - 1, 0])
-        return bool(
-            (abs(before) < 1e150).all() and not abs(self._states[k, :2]).max() > self.surface.region.size
-        )
+    def _is_far(self, point: Array) -> bool:
+        return bool(abs(point - self.surface.region.centre).max() > self.surface.region.size)
 
     def gliding(self, position: float, averaged: bool = False) -> tuple[list[float], list[float]]:
         """The last iterate at or before a fractional step, and the point that far towards the next."""
@@ -143,8 +150,9 @@ class Run:
 
     def step(self, k: int) -> Step:
         """The update from iterate k, by running the rule again from the memory it had."""
-        point, memory = self._states[k, :2], self._states[k, 2:].reshape(2, -1)
-        update = next(updates(self.surface, self.setup, range(k, k + 1), (point[0], point[1]), memory))
+        slot, since = divmod(k, self._memory_every)
+        point, at = self._points[k], tuple(self._points[k - since])
+        *_, update = updates(self.surface, self.setup, range(k - since, k + 1), at, self._memories[slot])
         x, y, alpha, gx, gy, move_x, move_y = update
         direction, carried, divisor = (np.array([move_x[i], move_y[i]]) for i in (0, 2, 3))
         used = np.array([gx, gy])

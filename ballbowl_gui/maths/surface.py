@@ -11,7 +11,7 @@ from ballbowl_gui.maths import luck
 from ballbowl_gui.maths.basics import EPS, Array, Point, Real, Region, eigenvalues, rounded
 from ballbowl_gui.maths.formula import derive
 from ballbowl_gui.maths.formula.tape import Tape
-from ballbowl_gui.maths.formula.tree import ZERO, Node, Y, names_in, node
+from ballbowl_gui.maths.formula.tree import ZERO, Node, Y, names_in, node, ordered
 from ballbowl_gui.maths.minima import Minimum, describe_minimum, find_minima
 
 Evaluator = Callable[[Real, Real], list[Real]]
@@ -52,6 +52,8 @@ class Surface:
         self._declared = facts or Facts()
         self.is_one_dimensional = Y.value not in names_in(tree)
         self._value = self._compiled([tree])
+        self.length = max(1, len(ordered([tree])) // 16)
+        """How many ordinary formulas' worth of arithmetic it takes."""
 
     @cached_property
     def _slopes(self) -> tuple[Node, Node]:
@@ -84,7 +86,11 @@ class Surface:
 
     def value(self, x: Real, y: Real) -> Real:
         (value,) = self._value(x, y)
-        return np.broadcast_to(value, np.broadcast_shapes(np.shape(x), np.shape(y)))[()]
+        return (
+            value
+            if np.shape(value) == np.shape(x) == np.shape(y)
+            else np.broadcast_arrays(value, x, y)[0][()]
+        )
 
     def sample(self, xs: Array, ys: Array) -> Array:
         """J on a grid, for pictures: a row for each y."""

@@ -21,7 +21,7 @@ def _selected(simulation: Simulation) -> Setup:
 def resolutions(simulation: Simulation) -> tuple[int, ...]:
     """Cells a side at each stage. Where every ball's step reads thousands of rows, the finer ones are left out."""
     work = work_per_step(simulation.surface, _selected(simulation))
-    return (20, 60, 200) if work <= 16 else (12, 40) if work <= 5_000 else (8,)
+    return (20, 60, 200) if work <= 64 else (12, 40) if work <= 5_000 else (8,)
 
 
 def basins(simulation: Simulation, region: Region) -> Study:

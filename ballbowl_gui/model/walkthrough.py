@@ -53,5 +53,5 @@ def beats_of(run: Run, k: int) -> list[Beat]:
         )
     move = pair(*(step.landing - step.point))
     beats.append(Beat("step", f"With α = {number(step.alpha)}, all of that makes a step of {move}."))
-    values = f"J goes from {number(run.values[k])} to {number(run.values[k + 1])}"
+    values = f"J goes from {number(run.values(k))} to {number(run.values(k + 1))}"
     return [*beats, Beat("landing", f"The ball lands at {pair(*step.landing)}, and {values}.")]

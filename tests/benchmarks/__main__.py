@@ -3,16 +3,20 @@
 It opens real windows, so it needs a display of at least 1920×1080. Every figure is a ratio.
 """
 
+import compileall
 import os
 import sys
 import tempfile
+from pathlib import Path
 
+import ballbowl_gui
 from tests.benchmarks.measure import Report
 
 
 def main(chosen):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+        compileall.compile_dir(Path(ballbowl_gui.__file__).parent, quiet=1)  # as installing it does
         from ballbowl_gui.platform import start_qt
 
         start_qt(headless=False)

@@ -52,13 +52,15 @@ def frame_cost(step=1_000):
     canvas.show()
     wait(0.5)
     canvas.draw()
-    background, frames = canvas.copy_from_bbox(figure.bbox), []
+    backgrounds, frames = [canvas.copy_from_bbox(axes.bbox) for axes in figure.axes], []
 
     def frame():
-        canvas.restore_region(background)
+        for background in backgrounds:
+            canvas.restore_region(background)
         for line in show(step - 45 + len(frames)):
             figure.draw_artist(line)
-        canvas.blit(figure.bbox)
+        for axes in figure.axes:
+            canvas.blit(axes.bbox)
         frames.append(None)
 
     timer = QTimer(timerType=Qt.TimerType.PreciseTimer, interval=16)

@@ -82,7 +82,7 @@ def vertical_scale(curves: tuple[Curve, ...], measure: str, floor: float, also: 
         tame = (high - first < 30 * np.ptp([*first, *low])) & (first - low <= 1e3 * np.median(first - low))
         return Scale.spanning(np.array([*first, *low[tame], *high[tame]]))
     top = max(np.minimum(high, np.where(last > first, 100, 1e4) * first).max(), *also, 0)
-    top = min(top, 1e290)
+    top = 10 ** (math.ceil(4 * math.log10(min(top, 1e290))) / 4)  # in steps, so that a drag seldom moves it
     # Nor does one that dives far ahead of the field: it leaves by the bottom edge.
     field = top * min(1e-8, np.exp(2 * np.median(np.log(low / top))))
     bottom = max(min(max(low.min(), field), *also, top / 30), 1e-300)

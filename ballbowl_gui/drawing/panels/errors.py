@@ -1,5 +1,6 @@
 """An error panel: measured curves that grow with the balls, and theory lines drawn ahead of them."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -46,6 +47,8 @@ HEADINGS = {
 }
 _DASHES = {"bound": (7, 4.5), "slope": (2.6, 3.6), "mean": (12, 4), "floor": (4, 4)}
 _MOST_LABELLED = 3
+_LABEL_PLACES = [(spot, side) for side in (2, 6, 3, 5, 7, 4) for spot in (4, 5, 3, 2, 6, 1)]
+"""In order of preference: above the line, and past its middle."""
 
 
 class _Shown(NamedTuple):
@@ -162,17 +165,25 @@ class ErrorPanel(Panel):
             note = plain(f"shaded: 80% of {BAND_SEEDS} seeds")
             taken.append(tag_box(note, box.right - 1, box.top, (1, 0)))
             marks.append(tag(taken[-1], note, self.theme.quiet, self.theme))
-        chains = [*self._segments.values(), *self._line_segments]
-        ink = np.vstack([np.empty((0, 2)), *(placing.spread_along(chain, 40) for chain in chains[:16])])
         for (racer, line, labelled), segments in zip(self._lines, self._line_segments, strict=True):
             if labelled and len(segments):
                 text = rich(self.sitting.said(line.label), LABEL)
-                spots = placing.spread_along(segments, 7)[[4, 5, 3, 2, 6, 1]].tolist()
-                around = [placing.beside(x, y, tag_size(text), 5) for x, y in spots]
-                options = [each[side] for side in (2, 6, 3, 5, 7, 4) for each in around]  # above, if it can
-                taken.append(placing.clearest(options, box, taken, ink))
+                taken.append(self._place((self.measure, racer.number, line.kind), text, segments, taken))
                 marks.append(tag(taken[-1], text, racer.look.ink, self.theme))
         return marks
+
+    @cached_property
+    def _ink(self) -> Array:
+        chains = [*self._segments.values(), *self._line_segments]
+        return np.vstack([placing.spread_along(chain, 40) for chain in chains[:16]])
+
+    def _place(self, key: Hashable, text: Text, segments: Array, taken: list[Box]) -> Box:
+        spots, places = placing.spread_along(segments, 7).tolist(), self.sitting.places
+        if not (self.sitting.setting.hurried and key in places):
+            options = [placing.beside(*spots[spot], tag_size(text), 5, side) for spot, side in _LABEL_PLACES]
+            places[key] = _LABEL_PLACES[placing.clearest(options, self.axes.box, taken, self._ink)]
+        spot, side = places[key]
+        return placing.beside(*spots[spot], tag_size(text), 5, side).moved_into(self.axes.box)
 
     @cached_property
     def _target_marks(self) -> list[tuple[int, Mark]]:

@@ -115,8 +115,10 @@ class Arrows:
         for arrow, shaft in shafts.items():
             text = rich(self._sitting.said(arrow.label), LABEL, bold=True)
             spots = [shaft[:2] + (shaft[2:] - shaft[:2]) * share for share in (0.55, 0.8, 1)]
-            options = [box for x, y in spots for box in placing.beside(x, y, tag_size(text), 8)]
-            taken.append(placing.clearest(options, view.box, taken, ink))
+            options = [
+                placing.beside(x, y, tag_size(text), 8, side) for x, y in spots for side in placing.SIDES
+            ]
+            taken.append(options[placing.clearest(options, view.box, taken, ink)].moved_into(view.box))
             draw_tag(
                 painter, taken[-1], text, look.ink if arrow.piece == "step" else colours[arrow.piece], theme
             )

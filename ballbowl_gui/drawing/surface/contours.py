@@ -16,16 +16,25 @@ _BANDS = 14
 _HUGE = 1e150
 
 
-def _goes_on(points: Array, offsets: Array) -> Array:
+def _chains(points: Array, offsets: Array, tolerance: Array) -> tuple[Array, Array]:
+    """The points less those that hardly bend their line, and whether each is joined to the next."""
     goes_on = np.ones(len(points), dtype=bool)
     goes_on[offsets[1:] - 1] = False
-    return goes_on
+    spots = points @ (1 / tolerance[0], 1j / tolerance[1])
+    kept = np.arange(len(points))
+    for _ in range(3 if len(points) > 400 else 0):
+        before, middle, after = kept[:-2:2], kept[1:-1:2], kept[2::2]
+        chord = spots[after] - spots[before]
+        straight = abs(((spots[middle] - spots[before]) * chord.conj()).imag) < abs(chord)
+        kept = np.delete(kept, 1 + 2 * np.flatnonzero(straight & goes_on[before] & goes_on[middle]))
+    return points[kept], goes_on[kept]
 
 
 class Contours:
     def __init__(self, xs: Array, ys: Array, values: Array, levels: Array | None = None) -> None:
         self.values = np.clip(values, -_HUGE, _HUGE)
         self.levels = self._spaced_levels() if levels is None else levels
+        self._tolerance = np.array([xs[-1] - xs[0], ys[-1] - ys[0]]) / 9_000
         self._generator = contourpy.contour_generator(
             xs, ys, self.values, line_type="ChunkCombinedOffset", fill_type="ChunkCombinedOffset"
         )
@@ -46,7 +55,8 @@ class Contours:
         pieces = [np.empty((0, 4))]
         for (points,), (offsets,) in self._generator.multi_lines(self.levels):  # type: ignore[misc]
             if points is not None:
-                pieces.append(np.hstack([points[:-1], points[1:]])[_goes_on(points, offsets)[:-1]])
+                points, goes_on = _chains(points, offsets, self._tolerance)
+                pieces.append(np.hstack([points[:-1], points[1:]])[goes_on[:-1]])
         return np.vstack(pieces)
 
     def draw_bands(self, painter: QPainter, view: Flat, theme: Theme) -> None:
@@ -57,7 +67,8 @@ class Contours:
         for index, ((points,), (offsets,)) in enumerate(bands):  # type: ignore[misc]
             if points is not None:
                 colour = mixed(theme.low_ground, theme.high_ground, index / max(1, len(self.levels)))
-                path = path_through(np.column_stack(view.project(*points.T)), _goes_on(points, offsets))
+                points, goes_on = _chains(points, offsets, 3 * self._tolerance)
+                path = path_through(np.column_stack(view.project(*points.T)), goes_on)
                 painter.fillPath(path, solid(colour))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

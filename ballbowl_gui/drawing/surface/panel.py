@@ -83,28 +83,23 @@ class SurfacePanel(Panel):
 
         def draw(painter: QPainter) -> None:
             contours = contours_of(self.surface, view.region, draft)
-            painter.save()
-            painter.setClipRect(view.box.rect)
             if isinstance(view, Relief):
                 view.draw_ground(painter, theme, tint, draft)
-                view.draw_rim(painter, theme)
-            elif tint:
-                tint.draw(painter, view)
-            else:
-                contours.draw_bands(painter, view, theme)
-            contours.draw_lines(painter, view, theme.contour, draft)
-            self._draw_minima(painter)
-            painter.restore()
-            if isinstance(view, Relief):
                 spots = [Box.around(*spot, 10, 10).moved_into(self.box).centre for spot in view.axis_ends()]
             else:
                 view.axes.draw(painter, theme, grid=False)
+                tint.draw(painter, view) if tint else contours.draw_bands(painter, view, theme)
                 spots = [
                     (view.box.right - 15, view.box.bottom - 15),
                     (self.box.left + 9, self._between_ticks()),
                 ]
             for name, (x, y) in zip(names, spots, strict=True):
                 name.draw(painter, x, y, theme.ink, 0.5)
+            painter.setClipRect(view.box.rect)  # last, as an SVG file never widens a clip again
+            if isinstance(view, Relief):
+                view.draw_rim(painter, theme)
+            contours.draw_lines(painter, view, theme.contour, draft)
+            self._draw_minima(painter)
 
         return Mark((self.surface, view, self.box, draft, tint, names[0]), self.box, draw)
 
@@ -194,7 +189,7 @@ class SurfacePanel(Panel):
         tint, crowd, over = None, [], []
         if "basins" in show:
             study = studies.basins(simulation, self.region)
-            notes.append((f"Where {selected.label} ends; paler is sooner", None))
+            notes.append((f"Where {selected.label} ends; fainter is sooner", None))
             if study.stage:
                 tint = crowds.basin_tint(study, study.stage, self.theme)
                 notes += [] if "swarm" in show else self._fates(study.result.where, counted=False)

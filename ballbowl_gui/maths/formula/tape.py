@@ -48,9 +48,6 @@ class Tape:
                 self._code.append((OPERATIONS[f.op], slot[f], slot[f.args[0]], second))
         self._results = [slot[f] for f in results]
 
-    def __len__(self) -> int:
-        return len(self._code)
-
     def __call__(self, *inputs: Real) -> list[Real]:
         slots = [*inputs, *self._slots]
         for operation, out, a, b in self._code:
