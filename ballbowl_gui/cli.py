@@ -156,13 +156,15 @@ def _window(arguments: argparse.Namespace) -> None:
     from ballbowl_gui.platform import start_qt
 
     gc.disable()  # start-up makes many lasting objects and little garbage
-    lesson, path, index = _lesson(arguments)
-    application = start_qt(headless=False)
-    from ballbowl_gui.app.launch import open_window
+    try:
+        lesson, path, index = _lesson(arguments)
+        application = start_qt(headless=False)
+        from ballbowl_gui.app.launch import open_window
 
-    window = open_window(lesson, path, index, arguments.at or 0, arguments.present)
-    gc.freeze()
-    gc.enable()
+        window = open_window(lesson, path, index, arguments.at or 0, arguments.present)
+        gc.freeze()
+    finally:
+        gc.enable()
     application.exec()
     window.deleteLater()
 

@@ -70,7 +70,7 @@ def _palette(theme: Theme) -> QPalette:
 
 
 def _sheet(t: Theme) -> str:
-    chevron = (RESOURCES / "icons" / "chevron.svg").as_posix()
+    chevron, tick = ((RESOURCES / "icons" / f"{name}.svg").as_posix() for name in ("chevron", "tick"))
     edge, corner = f"1px solid {t.rule}", f"border-radius: {px(6)}px"
     return f"""
     QWidget {{ font-size: {px(13)}px; }}
@@ -92,6 +92,10 @@ def _sheet(t: Theme) -> str:
     QComboBox#chip {{ padding-top: {px(2)}px; padding-bottom: {px(2)}px; }}
     QLineEdit, QPlainTextEdit {{ background: {t.paper}; border: {edge}; border-radius: {px(4)}px; padding: {px(1)}px {px(3)}px; }}
     QLineEdit#formula {{ padding: {px(5)}px; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QCheckBox::indicator {{ width: {px(13)}px; height: {px(13)}px; border-radius: {px(3)}px; }}
+    QCheckBox::indicator {{ background: {t.paper}; border: 1px solid {t.quiet}; }}
+    QCheckBox::indicator:checked {{ background: {t.accent}; border-color: {t.accent}; image: url("{tick}"); }}
     QLabel#heading {{ color: {t.quiet}; font-size: {px(12)}px; font-weight: 600; }}
     QLabel#quiet {{ color: {t.quiet}; }}
     QLabel#warning {{ color: {t.warning}; }}

@@ -187,7 +187,7 @@ register(
         name="sgd",
         title="SGD",
         latex=_NEXT + r"⟦gradient:\nabla J_{\mathrm{batch}}(θ^{(k)})⟧",
-        default_alpha=lambda surface: surface.step / 2,
+        default_alpha=lambda surface: surface.noisy_step,
         batch=1,
     )
 )

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ballbowl_gui.maths import wording
-from ballbowl_gui.maths.basics import EPS, Array, Real
+from ballbowl_gui.maths import rates, wording
+from ballbowl_gui.maths.basics import Array, Real
 from ballbowl_gui.maths.minima import Minimum, stationary_kind
 from ballbowl_gui.maths.run import Run
 from ballbowl_gui.maths.surface import Surface
@@ -41,6 +41,8 @@ class Outcome:
     since: int = 0
     """The step from which the status holds."""
     sentence: str = "rolling"
+    stall: float = 0.0
+    """A slow ball stalls where its step is lost in θ's last digit, which can be well above that digit."""
 
     @property
     def points(self) -> Array:
@@ -60,13 +62,18 @@ class Outcome:
             return distance(run.surface, *run.points[at].T, *target.point)
         return (run.average_values[at] if measure == "average_gap" else run.values(at)) - target.value
 
-    def floor(self, measure: str) -> float:
+    def floor(self, measure: str, stall_margin: float = 4) -> float:
         """The level below which this measure is rounding."""
         if self.target is None or measure == "value":
             return 1e-300
-        if measure == "gradient":
-            return self.target.distance_floor * (self.target.curvature or (0, 1e-100))[1]
-        return self.target.distance_floor if measure == "distance" else self.target.gap_floor
+        near = max(self.target.distance_floor, stall_margin * self.stall)
+        steepest = (self.target.curvature or (0, 1e-100))[1]
+        floors = {"distance": near, "gradient": steepest * near}
+        return floors.get(measure, max(self.target.gap_floor, steepest * near**2))
+
+    def measured_rate(self, measure: str) -> float:
+        # The fit keeps its own margin above the floor, which covers any ordinary stall.
+        return float(rates.measured_rate(self.errors(measure), self.floor(measure, stall_margin=0.2)))
 
     def sentence_at(self, k: int) -> str:
         if self.status != "rolling" and k >= self.since:
@@ -75,15 +82,12 @@ class Outcome:
         return f"rolling · {word} {wording.number(self.errors(measure, min(k, self.last)), 2)}"
 
 
-def _with_stall_floor(run: Run, target: Minimum) -> Minimum:
-    """A slow ball stalls where its step is lost in θ's last digit, which can be well above that digit."""
-    tail, size = run.points[-8:], float(np.hypot(*target.point))
-    level = distance(run.surface, *tail.T, *target.point).max()
-    if not (level < 1e-8 * size and abs(np.diff(tail, axis=0)).max() <= 1024 * EPS * size):
-        return target
-    floor = max(target.distance_floor, 4 * float(level))
-    steepest = (target.curvature or (0, 0))[1]
-    return replace(target, distance_floor=floor, gap_floor=max(target.gap_floor, steepest * floor**2))
+def _stall(run: Run, target: Minimum) -> float:
+    """How far out a ball is that is nearly there, yet back on a point where it has just been."""
+    tail = run.points[-64:]
+    (visits,) = np.nonzero((tail[:-1] == tail[-1]).all(axis=1))
+    level = float(distance(run.surface, *tail[visits[-1] :].T, *target.point).max()) if len(visits) else 0.0
+    return level if level < 1e-8 * np.hypot(*target.point) else 0.0
 
 
 def _first_of_final_stretch(holds: Array) -> int:
@@ -93,7 +97,7 @@ def _first_of_final_stretch(holds: Array) -> int:
 
 def _arrival(run: Run, target: Minimum) -> Outcome:
     surface = run.surface
-    outcome = Outcome(run, run.last, True, _with_stall_floor(run, target))
+    outcome = Outcome(run, run.last, True, target, stall=_stall(run, target))
     since = _first_of_final_stretch(outcome.errors("distance") < tolerance(surface))
     if since > run.last + 1 - _SETTLED_POINTS:
         return outcome

@@ -52,7 +52,7 @@ def _framing(best: Array, moments: Array) -> Region:
         # Unscaled columns: each axis gets its own parameter's scale, or the valley would be a hair.
         spreads = np.sqrt(np.diag(moments))
         halves = 0.85 * max((abs(best) * spreads).max(), 1e-9) / spreads
-    (left, bottom), (right, top) = best / 2 - halves, best / 2 + halves
+    (left, bottom), (right, top) = 0.62 * best - halves, 0.62 * best + halves
     return Region(float(left), float(right), float(bottom), float(top))
 
 
@@ -86,7 +86,11 @@ class Regression(Surface):
         full = self.facts.smoothness or 1.0
         lengths = (self.table[:2] ** 2).sum(axis=0)
         single = (lengths**2).mean() / lengths.mean() if self.bowl else 0.0
-        return rounded(1 / max(full, single))
+        return rounded(0.5 / max(full, single / 2))
+
+    @property
+    def noisy_step(self) -> float:
+        return self.step / 8
 
     def predict(self, score: Array) -> Array:
         return score
@@ -137,9 +141,13 @@ class Logistic(Regression):
 
     @cached_property
     def _summary(self) -> tuple[Array, Array]:
-        """At most about 500 rows that stand for them all."""
-        bins = 240 if np.ptp(self.table[1]) == 0 else 16
-        keys = [np.searchsorted(np.quantile(row, np.linspace(0, 1, bins)), row) for row in self.table[:2]]
+        """A few hundred rows that stand for them all."""
+        shares = np.linspace(0, 1, 120 if np.ptp(self.table[1]) == 0 else 13)
+        # Cut by rank for where the rows are dense, and by value for a long tail.
+        cuts = (
+            np.append(np.quantile(row, shares), row.min() + np.ptp(row) * shares**2) for row in self.table[:2]
+        )
+        keys = [np.searchsorted(np.sort(cut), row) for cut, row in zip(cuts, self.table[:2], strict=True)]
         return _merged(self.table, np.array([*keys, self.table[2]]))
 
     def sample(self, xs: Array, ys: Array) -> Array:

@@ -171,8 +171,14 @@ class Surface:
         curvature = np.abs(eigenvalues(*self.hessian(x, y))).max(axis=0) + 0 * x
         slope = np.hypot(*self.gradient(x, y)) + 0 * x
         stiffness = np.maximum(curvature, 8 * slope / self.region.size)[below]
-        stiffest = max(stiffness[np.isfinite(stiffness)], default=0)
+        # Not quite the very stiffest, which beside a pole or a cone's tip has no limit.
+        ranked = np.sort(stiffness[np.isfinite(stiffness)])
+        stiffest = ranked[int(0.96 * (len(ranked) - 1))] if len(ranked) else 0
         return rounded(1 / stiffest) if 1e-200 < stiffest < 1e200 else 0.1
+
+    @property
+    def noisy_step(self) -> float:
+        return self.step / 2
 
     @property
     def stride(self) -> float:
@@ -184,7 +190,7 @@ class Surface:
     @property
     def noise(self) -> float:
         """The σ that kicks a default SGD ball by a visible share of the view."""
-        return rounded(0.05 * self.region.size / self.step)
+        return rounded(0.025 * self.region.size / self.noisy_step)
 
     @cached_property
     def kinks(self) -> list[Node]:

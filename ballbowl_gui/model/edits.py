@@ -22,10 +22,10 @@ def on_surface(scene: Scene, surface: SurfaceChoice) -> Scene:
 
 
 def with_formula(scene: Scene, formula: str) -> Scene:
-    """The view stays, and so does the start if the new surface is defined there."""
+    """The start stays, if the new surface is defined there."""
     old = scene.surface
     typed = old.as_typed() if isinstance(old, BuiltIn) else old if isinstance(old, Typed) else Typed(formula)
-    new = replace(scene, surface=typed.with_formula(formula))
+    new = replace(scene, surface=typed.with_formula(formula), view=scene.view if typed is old else None)
     return new if np.isfinite(new.ground.value(*np.array(new.common_start))) else replace(new, start=None)
 
 

@@ -18,7 +18,7 @@ _NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 
 def value_of(number: Number) -> float:
     if not isinstance(number, str):
-        return float(number) if abs(number) < 1e308 or number != number else math.inf
+        return math.inf if isinstance(number, int) and number.bit_length() > 1023 else float(number)
     match = _NUMBER.fullmatch(number.strip().replace("−", "-")) if len(number) < 100 else None
     if not match:
         raise InputError(f"{quoted(number)} is not a number; write one like 0.5, 1e-3 or 2/11")

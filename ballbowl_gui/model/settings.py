@@ -10,6 +10,7 @@ from ballbowl_gui.errors import InputError, place
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.engine import Setup
 from ballbowl_gui.maths.methods import METHODS, Method
+from ballbowl_gui.maths.outcome import nearest_minimum
 from ballbowl_gui.maths.run import Run
 from ballbowl_gui.maths.surface import Surface
 from ballbowl_gui.model.numbers import OPTIMAL, TUNED, value_of
@@ -23,7 +24,8 @@ def curvature_for(surface: Surface, method: Method) -> tuple[float, float] | Non
 
 
 def is_asked_best(ball: Ball, name: str, surface: Surface) -> bool:
-    return ball.number(name) == OPTIMAL or (ball.number(name) == TUNED and surface.bowl is not None)
+    has_best = surface.bowl and METHODS[ball.method].recurrence
+    return ball.number(name) == OPTIMAL or (ball.number(name) == TUNED and bool(has_best))
 
 
 def optimal_settings(ball: Ball, surface: Surface) -> dict[str, float]:
@@ -42,17 +44,24 @@ def optimal_settings(ball: Ball, surface: Surface) -> dict[str, float]:
 
 @lru_cache(maxsize=16)
 def _survivable_alpha(surface: Surface, method: Method) -> float:
-    """A typed surface may fall away for ever, so its default is tried out, and cut until the ball stays."""
+    """A typed surface can hold surprises, so its default is tried out, and cut if the ball is lost."""
     alpha, numbers = method.default_alpha(surface), tuple(each.default for each in method.numbers)
-    for _ in range(0 if method.second_order or surface.bowl else 8):
+    lively, stuck = alpha, 0
+    for _ in range(0 if method.second_order or surface.bowl else 10):
         setup = Setup(method, surface.start, alpha, numbers, batch=method.batch, noise=surface.noise)
         trial = Run(surface, setup, surface.habits.steps)
         while not trial.done:
             trial.extend()
+        arrives = surface.minima and nearest_minimum(surface, *trial.points[-1])[1] < surface.region.size / 8
         if not trial.stop:
-            break
+            # Where the ground slopes out of its domain, a ball too slow to get there shows nothing.
+            return lively if stuck and not arrives else alpha
+        stuck += trial.stop.status == "stuck"
+        lively = lively if stuck else alpha / 4
         alpha /= 4
-    return alpha
+        if stuck > 2:
+            break
+    return lively
 
 
 def default_of(name: str, ball: Ball, scene: Scene) -> float | None:

@@ -12,7 +12,6 @@ from ballbowl_gui.jobs import Job, Work
 from ballbowl_gui.maths.crowds import Swarm
 from ballbowl_gui.maths.engine import Setup, evaluations_per_step
 from ballbowl_gui.maths.outcome import Outcome, outcome_of
-from ballbowl_gui.maths.rates import measured_rate
 from ballbowl_gui.maths.run import Run
 from ballbowl_gui.maths.theory import compared, theory_of
 from ballbowl_gui.maths.theory.lines import Theory
@@ -53,12 +52,7 @@ class Result:
     @cached_property
     def rate(self) -> float:
         """The measured factor per step, as the tuning map measures it."""
-        outcome = self.outcome
-        return (
-            float("inf")
-            if outcome.run.stop
-            else measured_rate(outcome.errors("distance"), outcome.floor("distance"))
-        )
+        return float("inf") if self.outcome.run.stop else self.outcome.measured_rate("distance")
 
     def step_reaching(self, target: float) -> int | None:
         (steps,) = np.nonzero(abs(self.outcome.errors(self.gap_measure)) <= target)

@@ -62,6 +62,7 @@ class Field(QLineEdit):
     def _finish(self) -> None:
         if self.isModified() and self.attempt(lambda: self._commit(self.text().strip())):
             self.setModified(False)
+            self._shown = self.text().strip()
 
     def _leave(self) -> None:
         """Gives the keyboard back to the commands."""
@@ -114,6 +115,14 @@ class PairControl(QWidget):
         self.field.show_text(pair_text(point) if point else "")
 
 
+def _brief(value: float) -> str:
+    return (
+        f"{value:.2e}".replace("e-0", "e-").replace(".00e", "e")
+        if 0 < abs(value) < 1e-3
+        else as_typed(rounded(value, 4))
+    )
+
+
 class NumberControl(QWidget):
     def __init__(
         self, parameter: Parameter, commit: Callable[[Number | None, Hashable], object], on_card: bool = False
@@ -160,9 +169,7 @@ class NumberControl(QWidget):
             self._scale = Scale(*limits, self.parameter.log)
         typed = written is not None and not (isinstance(written, str) and "/" not in written)
         exact = as_typed(written) if written is not None and typed else ""
-        self.field.show_text(
-            exact if 0 < len(exact) < 10 else "" if value is None else as_typed(rounded(value, 4))
-        )
+        self.field.show_text(exact if 0 < len(exact) < 10 else "" if value is None else _brief(value))
         # A slider that is being moved keeps its notch, or rounding would pull it back.
         if not self.slider.isSliderDown() and not (self.slider.hasFocus() and self._is_at(value)):
             self.slider.show_value(round(NOTCHES * min(max(self.share(value or 0), 0), 1)))

@@ -62,9 +62,7 @@ class FormulaField(Field):
         say(self._message, excerpt + html.escape(as_sentence(error)))
 
     def show_text(self, text: str) -> None:
-        if text == self.text().strip():
-            self._shown = text
-        else:
+        if text != self.text().strip():  # a space just typed is not to be tidied away
             super().show_text(text)
 
 

@@ -27,7 +27,7 @@ def _rows(menu: QMenu) -> dict[str, str]:
 
 class KeysDialog(QDialog):
     def __init__(self, parent: QWidget, menus: dict[str, QMenu]) -> None:
-        super().__init__(parent, windowTitle=f"Keys – Ballbowl {__version__}")
+        super().__init__(parent, objectName="keys", windowTitle=f"Keys – Ballbowl {__version__}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         groups = {title: _rows(menu) for title, menu in menus.items()} | {"Pointer": _POINTER}
 
@@ -44,6 +44,6 @@ class KeysDialog(QDialog):
             for titles in _COLUMNS
         )
         self.text = QTextBrowser(accessibleName="The keys")
-        self.text.setHtml(f'<table width="100%" cellspacing="6"><tr>{"".join(cells)}</tr></table>')
+        self.text.setHtml(f'<table width="98%" cellspacing="6"><tr>{"".join(cells)}</tr></table>')
         QVBoxLayout(self).addWidget(self.text)
         self.resize(min(px(1200), parent.width() - 20), min(px(640), parent.height() - 20))

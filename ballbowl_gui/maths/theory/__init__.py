@@ -68,10 +68,10 @@ def compared(outcome: Outcome, theory: Theory, measure: str) -> tuple[str, str]:
     elif line and line.power:
         value = rates.measured_power(errors, floor)
         text = f"k^{{{wording.number(value, 2)}}}"
-    elif line and line.kind in ("floor", "mean"):
+    elif line.kind in ("floor", "mean") if line else outcome.run.setup.batch:
         value = rates.final_level(errors, measure)
         text = f"level {wording.number(value, 2)}"
     else:
-        value = rates.measured_rate(errors, floor)
+        value = outcome.measured_rate(measure)
         text = wording.rate(value)
     return text if np.isfinite(value) else "–", promised

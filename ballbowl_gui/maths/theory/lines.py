@@ -7,8 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ballbowl_gui.maths import rates, wording
-from ballbowl_gui.maths.basics import Array
+from ballbowl_gui.maths.basics import EPS, Array
 from ballbowl_gui.maths.outcome import Outcome
+
+ROUNDING = 8 * EPS
+"""What a step's own rounding adds to a rate. It matters where the rate is 0."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def _slope(outcome: Outcome, measure: str, rate: float) -> Line | None:
 
 def slopes(outcome: Outcome, rate: float, gap_power: float = 2) -> tuple[Line, ...]:
     """Lines anchored on the measured tail, unless that tail has not yet taken on this rate."""
-    measured = rates.measured_rate(outcome.errors("distance"), outcome.floor("distance"))
+    measured = outcome.measured_rate("distance")
     if not (outcome.done and 0 < rate < 1 and 0.75 < np.log(measured) / np.log(rate) < 1.3):
         return ()
     both = _slope(outcome, "distance", rate), _slope(outcome, "gap", rate**gap_power)

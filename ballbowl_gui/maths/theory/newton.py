@@ -5,7 +5,7 @@ import numpy as np
 from ballbowl_gui.maths import rates, wording
 from ballbowl_gui.maths.basics import Array
 from ballbowl_gui.maths.outcome import Outcome
-from ballbowl_gui.maths.theory.lines import Line, Theory, settled_hessian, slopes
+from ballbowl_gui.maths.theory.lines import ROUNDING, Line, Theory, settled_hessian, slopes
 
 
 def _is_newton(outcome: Outcome) -> bool:
@@ -22,7 +22,14 @@ def on_a_quadratic(outcome: Outcome) -> Theory | None:
 
     def line(measure: str, factor: float) -> Line:
         initial, text = outcome.errors(measure, 0), wording.rate(factor)
-        return Line("bound", measure, lambda k: initial * factor**k, f"{text}^{{k}}", text, float(factor))
+        return Line(
+            "bound",
+            measure,
+            lambda k: initial * (factor + ROUNDING) ** k,
+            f"{text}^{{k}}",
+            text,
+            float(factor),
+        )
 
     sentence = f"On a quadratic each step multiplies the error by |1 − α| = {wording.rate(rate)}, whatever κ."
     return Theory((line("distance", rate), line("gap", rate**2)), sentence)

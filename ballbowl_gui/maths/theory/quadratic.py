@@ -5,7 +5,7 @@ import numpy as np
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.basics import Array
 from ballbowl_gui.maths.outcome import Outcome
-from ballbowl_gui.maths.theory.lines import Line, Theory, settled_hessian, slopes
+from ballbowl_gui.maths.theory.lines import ROUNDING, Line, Theory, settled_hessian, slopes
 
 
 def _promise(outcome: Outcome, rate: float, edge_text: str, edge: float) -> str:
@@ -32,11 +32,15 @@ def bounds(outcome: Outcome) -> Theory | None:
     if not np.isfinite(rate):
         return None
 
+    padded = max(
+        rate + ROUNDING, np.sqrt(ROUNDING * min(setup.beta, 1e3))
+    )  # a double root moves by a square root
+
     def line(measure: str, power: int) -> Line:
         initial, text = outcome.errors(measure, 0), wording.rate(rate**power)
 
         def at(k: Array) -> Array:
-            return initial * recurrence.envelope(k, rate, setup.alpha * L, setup.beta) ** power
+            return initial * recurrence.envelope(k, padded, setup.alpha * L, setup.beta) ** power
 
         shape = recurrence.envelope_text.format(rate=text).replace(")·", ")²·" if power == 2 else ")·")
         return Line("bound", measure, at, shape, text, float(rate**power))

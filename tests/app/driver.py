@@ -1,0 +1,99 @@
+"""Works a window as a user does, on a clock that the test controls."""
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from ballbowl_gui.app.document import Document
+from ballbowl_gui.app.window import Window
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, lesson, path=None, size=(1280, 720)):
+        self.now = 0.0
+        self.window = window = Window(Document(lesson, path), size)
+        self.player, self.document, self.stage = window.player, window.document, window.stage
+        self.player.clock = lambda: self.now
+        window.show()
+        self.activate()
+        self.settle()
+
+    def activate(self):
+        self.window.activateWindow()
+        assert QTest.qWaitForWindowActive(self.window)
+
+    @property
+    def scene(self):
+        return self.document.scene
+
+    def frame(self, seconds=0.0):
+        self.now += seconds
+        self.player.tick()
+        QApplication.processEvents()
+
+    def settle(self):
+        """Until nothing is waiting. A playing scene stays where it is."""
+        playing, self.player.playing = self.player.playing, False
+        self.frame(1)
+        for _ in range(100_000):
+            if self.player.is_idle:
+                break
+            self.frame(0.1)
+        assert self.player.is_idle
+        self.player.playing = playing
+        self.frame()
+
+    def key(self, *names):
+        for name in names:
+            combination = QKeySequence(name)[0]
+            target = QApplication.focusWidget() or self.window
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+            self.frame()
+
+    def type_into(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.frame()
+
+    def click(self, widget, spot=None, modifiers=PLAIN):
+        QTest.mouseClick(widget, LEFT, modifiers, spot or widget.rect().center())
+        self.frame()
+
+    def drag(self, widget, *spots, release=True):
+        QTest.mousePress(widget, LEFT, PLAIN, spots[0])
+        for spot in spots[1:]:
+            QTest.mouseMove(widget, spot)
+            self.frame()
+        if release:
+            QTest.mouseRelease(widget, LEFT, PLAIN, spots[-1])
+            self.frame()
+
+    def wheel(self, spot, turns):
+        at, button, phase = QPointF(spot), Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
+        QApplication.sendEvent(
+            self.stage, QWheelEvent(at, at, QPoint(), QPoint(0, 120 * turns), button, PLAIN, phase, False)
+        )
+        self.frame()
+
+    def pixel(self, x, y):
+        """From the figure's units."""
+        return QPoint(round(x * self.stage.scale), round(y * self.stage.scale))
+
+    def at(self, x, y):
+        """From a point of the surface."""
+        return self.pixel(*self.stage.figure.surface.view.project(x, y))
+
+    def picture(self):
+        self.settle()
+        return self.stage.compositor.frame.copy()
+
+    def close(self):
+        self.document.load(self.document.lesson, None)
+        self.window.close()
+        self.window.deleteLater()

@@ -1,0 +1,141 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+
+from ballbowl_gui.app.controls.fields import read_pair
+from ballbowl_gui.maths.basics import Parameter
+from ballbowl_gui.maths.catalogue import SURFACES
+from ballbowl_gui.maths.methods import METHODS, Method
+from ballbowl_gui.model.surfaces import BuiltIn, Typed
+from tests.helpers import scene
+
+
+def warnings(widget):
+    return " ".join(each.text() for each in widget.findChildren(QLabel, "warning") if each.isVisible())
+
+
+def pick(app, combo, text):
+    combo.setCurrentText(text)
+    combo.activated.emit(combo.findText(text))
+    app.settle()
+
+
+@pytest.mark.parametrize(("text", "value"), [("2/11", 2 / 11), ("0,05", 0.05), ("1e-3", 1e-3), ("500", 500)])
+def test_a_field_takes_exact_values(drive, text, value):
+    app = drive()
+    app.type_into(app.window.sidebar.balls.controls.numbers["alpha"].field, text)
+    assert app.player.simulation.setups[0].alpha == value
+
+
+@pytest.mark.parametrize("text", ["1, -2.5", "(1,-2.5)", "1; -2,5", "1 -2.5", "1,0, -2,5", "[2/2, -5/2]"])
+def test_a_start_can_be_typed(text):
+    assert read_pair(text) == (1, -2.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("abc", "not a number"), ("-1", "above 0"), ("nan", "not a number")]
+)
+def test_bad_input_gets_a_sentence_and_the_scene_stays(drive, text, words):
+    app = drive()
+    before, control = app.scene, app.window.sidebar.balls.controls.numbers["alpha"]
+    app.type_into(control.field, text)
+    assert app.scene is before and words in warnings(control)
+    app.type_into(control.field, "0.1")
+    assert not warnings(control)
+
+
+def test_a_slider_redraws_live_at_the_same_playhead_as_one_edit(drive):
+    app = drive()
+    app.player.seek(12)
+    before, slider = app.picture(), app.window.sidebar.balls.controls.numbers["alpha"].slider
+    assert 0 < slider.best < slider.unstable < 1
+    app.drag(slider, QPoint(30, 8), QPoint(60, 8), QPoint(90, 8))
+    assert (
+        app.player.position == 12 and app.player.simulation.setups[0].alpha < 0.1 and app.picture() != before
+    )
+    app.key("Ctrl+Z")
+    assert app.picture() == before and not app.document.can_undo
+
+
+def test_optimal_stays_optimal_while_kappa_moves(drive):
+    app = drive(scene("bowl", "momentum"))
+    app.click(app.window.sidebar.balls.controls.optimal)
+    app.type_into(app.window.sidebar.surface.numbers["lambda1"].field, "100")
+    setup = app.player.simulation.setups[0]
+    assert (setup.alpha, setup.beta) == pytest.approx((4 / 121, 81 / 121))
+    app.click(app.window.sidebar.balls.controls.optimal)
+    assert app.scene.ball.number("beta") == pytest.approx(81 / 121)
+
+
+def test_the_opening_race_suits_every_surface(drive):
+    app = drive()
+    for name, entry in SURFACES.items():
+        pick(app, app.window.sidebar.surface.picker, entry.title)
+        assert app.scene.surface == BuiltIn(name)
+        assert not any(each.outcome.run.stop for each in app.player.simulation.results()[:5])
+
+
+def test_adding_duplicating_hiding_and_removing_balls(drive):
+    app = drive(scene("bowl", "gd"))
+    balls = app.window.sidebar.balls
+    app.key("Ctrl+B")
+    QTest.mouseClick(
+        balls.menu, Qt.MouseButton.LeftButton, pos=balls.menu.actionGeometry(balls.menu.actions()[5]).center()
+    )
+    app.activate()
+    app.key("D")
+    app.type_into(balls.controls.numbers["alpha"].field, "0.5")
+    assert app.player.simulation.labels == ["GD", "Adam α = 0.075", "Adam α = 0.5"]
+    assert len({row.face.look for row in balls.rows}) == 3
+    app.click(balls.rows[1].face)
+    app.click(balls.rows[0].eye)
+    app.key("Del")
+    assert [(ball.method, ball.hidden) for ball in app.scene.balls] == [("gd", True), ("adam", False)]
+
+
+def test_a_new_method_gets_its_controls_with_no_other_edit(drive, monkeypatch):
+    def clipped(g, memory, k, limit):
+        return g / (1 + abs(g) / limit), memory, 0.0, 1.0
+
+    limit = Parameter("limit", "Limit", "c", 2.0, (0.1, 10), log=True, low=0, open_low=True)
+    monkeypatch.setitem(METHODS, "soft", Method("soft", "Soft", clipped, "θ", lambda surface: 0.1, (limit,)))
+    app = drive(scene("bowl", "soft", show=["map", "arrows", "basins"]))
+    app.type_into(app.window.sidebar.balls.controls.numbers["limit"].field, "10")
+    assert app.player.simulation.finish().results()[0].outcome.points[1] == pytest.approx(
+        (0.5, 1 - 0.1 / 1.1)
+    )
+    assert app.stage.figure.panels["map"].axes.y[:2] == (0.1, 10)
+
+
+def test_the_contours_follow_a_formula_as_it_is_typed(drive):
+    app = drive()
+    box = app.window.sidebar.surface
+    app.key("F")
+    assert box.formula.text() == "(10x^2 + y^2)/2"
+    for character in "a sin x cos(y) + (x":
+        QTest.keyClicks(box.formula, character)
+        app.frame(0.05)
+    assert box.formula.text() == "a sin x cos(y) + (x" and "never closed" in warnings(box)
+    assert app.scene.surface.formula == "a sin x cos(y)"
+    QTest.keyClicks(box.formula, "-1)^2")
+    app.settle()
+    assert not warnings(box) and r"\operatorname{sin}" in box.reading.latex
+    app.type_into(box.numbers["a"].field, "0")
+    assert isinstance(app.scene.surface, Typed) and app.scene.ground.minima[0].point[0] == 1
+    app.key("Ctrl+Z", "Ctrl+Z")
+    assert app.scene.surface == BuiltIn("bowl")
+
+
+def test_with_no_minimum_the_panels_show_the_gradient(drive):
+    assert list(drive(scene({"formula": "x^2 - y^2"})).stage.figure.panels)[1:3] == ["gradient", "value"]
+
+
+def test_the_horizon_and_speed_can_be_typed_within_their_limits(drive):
+    app = drive()
+    transport = app.window.transport
+    app.type_into(transport.horizon, "100001")
+    assert "at most 100,000" in warnings(transport) and app.scene.horizon == 60
+    app.type_into(transport.horizon, "1,000")
+    app.type_into(transport.speed, "0,5")
+    assert (app.scene.horizon, app.scene.pace) == (1_000, 0.5)

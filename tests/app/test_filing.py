@@ -1,0 +1,210 @@
+import shutil
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QPushButton
+
+from ballbowl_gui.app import filing, recovery
+from ballbowl_gui.model.reading import BUNDLED_LESSONS
+from ballbowl_gui.model.surfaces import Data
+from tests.helpers import FIXTURES, bundled, scene
+from tests.samples import write_rows
+
+Answer = QMessageBox.StandardButton
+
+
+@pytest.fixture
+def choose(monkeypatch):
+    """Stands in for the system's file dialogs."""
+
+    def choose(path):
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+
+    return choose
+
+
+def drop(app, path):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(str(path))])
+    app.window.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            content,
+            Qt.MouseButton.NoButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+    app.settle()
+
+
+def dialog(app):
+    return next(each for each in app.window.findChildren(QDialog) if each.isVisible())
+
+
+def confirm(app):
+    app.click(dialog(app).confirm)
+    app.activate()
+    app.settle()
+
+
+def press(app, topic, title):
+    app.click(
+        next(
+            each for each in app.window.notices.shown[topic].findChildren(QPushButton) if each.text() == title
+        )
+    )
+    app.settle()
+
+
+def reword(app, title):
+    app.key("F2")
+    QTest.keyClicks(dialog(app).title, title)
+    confirm(app)
+
+
+def test_a_lesson_built_in_the_window_reopens_with_the_same_picture(drive, choose, tmp_path):
+    app = drive()
+    reword(app, "First <b>")
+    app.key("Ctrl+T")
+    reword(app, "Second")
+    app.key("L", "M", "Down", "Ctrl+Shift+D")
+    app.wheel(app.at(0, 0), 2)
+    app.key("Ctrl+Shift+Left", "Ctrl+Shift+Left", "]", "]", "Ctrl+Del", "[", "End")
+    assert [each.title for each in app.document.lesson.scenes] == ["Second", "First <b>"]
+    picture = app.picture()
+    choose(tmp_path / "mine")
+    app.key("Ctrl+S")
+    app.settle()
+    assert not app.document.is_unsaved and filing.recent_files() == [tmp_path / "mine.toml"]
+    other = drive()
+    other.window.menus.recent.aboutToShow.emit()
+    other.window.menus.recent.actions()[0].trigger()
+    other.settle()
+    other.key("End")
+    assert other.picture() == picture
+
+
+def test_a_bad_file_leaves_the_open_lesson_as_it_was(drive, tmp_path):
+    app, path = drive(), tmp_path / "bad.toml"
+    app.key("D")
+    before = app.document.lesson
+    path.write_text("format = 9")
+    drop(app, path)
+    assert app.document.lesson is before and "newer" in app.window.notices.shown["problem"].label.text()
+
+
+def test_a_dropped_lesson_opens(drive):
+    app = drive()
+    drop(app, FIXTURES / "every_key_format_1.toml")
+    assert app.document.lesson.title == "Every key of format 1"
+
+
+def test_saving_a_bundled_lesson_asks_for_another_name(drive, choose, tmp_path):
+    path = BUNDLED_LESSONS["rates-and-newton"]
+    app, original = drive(bundled("rates-and-newton"), path=path), path.read_bytes()
+    for chosen in (path, tmp_path / "copy.toml"):
+        choose(chosen)
+        app.key("D", "Ctrl+S")
+        app.settle()
+    assert path.read_bytes() == original and app.document.path == tmp_path / "copy.toml"
+
+
+@pytest.mark.parametrize(
+    ("answer", "folder", "closes"),
+    [
+        (Answer.Cancel, "", False),
+        (Answer.Discard, "", True),
+        (Answer.Save, "", True),
+        (Answer.Save, "gone", False),
+    ],
+)
+def test_closing_with_unsaved_work_asks(drive, choose, monkeypatch, tmp_path, answer, folder, closes):
+    app, path = drive(), tmp_path / folder / "work.toml"
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: answer)
+    choose(path)
+    app.key("D")
+    assert app.window.close() == closes and path.exists() == (closes and answer == Answer.Save)
+
+
+def test_work_is_offered_back_after_a_crash(drive, qtbot):
+    app = drive()
+    app.key("D", "L")
+    kept = app.window.filing.recovery.path
+    qtbot.waitUntil(kept.exists)
+    assert recovery.newest_orphan() is None  # its window is alive
+    shutil.copy(kept, kept.with_stem("crashed"))
+    later = drive()
+    later.window.filing.offer_recovery()
+    later.key("Space")
+    assert later.player.playing
+    press(later, "orphan", "Restore")
+    assert len(later.scene.balls) == 7 and later.scene.loglog and later.document.is_unsaved
+    assert not kept.with_stem("crashed").exists() and later.window.filing.recovery.path.exists()
+
+
+def test_pasted_data_is_previewed_and_fitted(drive):
+    app = drive()
+    QApplication.clipboard().setText("hours\tscore\n1\t3\n2\t\n3\t7\n4\t9,5\n")
+    app.key("Ctrl+V")
+    app.settle()
+    assert (
+        dialog(app).preview.item(3, 1).text() == "9,5"
+        and "3 rows used, 1 dropped" in dialog(app).summary.text()
+    )
+    confirm(app)
+    assert "fit" in app.stage.figure.panels and app.scene.surface.standardize
+    app.click(app.window.sidebar.surface.standardize)
+    app.settle()
+    assert app.scene.ground.minima[0].point == pytest.approx((15 / 7, 11 / 14))
+
+
+def test_a_bad_choice_of_columns_is_explained_in_the_dialog(drive, tmp_path):
+    app = drive()
+    drop(app, write_rows(tmp_path / "trial.csv", 50))
+    picker = dialog(app).first
+    picker.setCurrentText("cured")
+    picker.activated.emit(picker.currentIndex())
+    assert "same column" in dialog(app).message.text() and not dialog(app).confirm.isEnabled()
+
+
+def test_a_large_file_shows_progress_and_can_be_cancelled(drive, choose, tmp_path):
+    app = drive()
+    choose(write_rows(tmp_path / "large.csv", 200_000))
+    app.key("Ctrl+D")
+    assert "%" in app.window.notices.shown["data"].label.text()
+    press(app, "data", "Cancel")
+    assert not app.window.tasks.running and not isinstance(app.scene.surface, Data)
+
+
+def test_exporting_and_copying_from_the_window(drive, choose, tmp_path):
+    app = drive()
+    choose(tmp_path / "slide")
+    app.key("Ctrl+E")
+    dialog(app).pixels.setCurrentText("9x9")
+    app.click(dialog(app).confirm)
+    assert "out of range" in dialog(app).message.text()
+    dialog(app).pixels.setCurrentText("800x450")
+    confirm(app)
+    assert Image.open(tmp_path / "slide.png").size == (800, 450)
+    app.key("C")
+    app.settle()
+    assert QApplication.clipboard().image().width() == 1920
+
+
+@pytest.mark.parametrize("how", ["cancel", "close"])
+def test_a_stopped_export_leaves_the_old_file(drive, choose, tmp_path, how):
+    app, path = drive(scene(steps=3_000, speed=5)), tmp_path / "clip.gif"
+    path.write_text("old")
+    choose(path)
+    app.key("Ctrl+Shift+E")
+    app.click(dialog(app).confirm)
+    for _ in range(20):
+        app.frame()
+    assert len(list(tmp_path.iterdir())) == 2
+    press(app, f"export {path}", "Cancel") if how == "cancel" else app.window.close()
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"

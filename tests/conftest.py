@@ -1,0 +1,34 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# The same examples on every run, unless more are asked for.
+_more = int(os.environ.get("BALLBOWL_EXAMPLES", "0"))
+settings.register_profile(
+    "seeded",
+    derandomize=not _more,
+    max_examples=_more or 100,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path_factory, monkeypatch):
+    """No test touches the user's own settings or recovery files."""
+    from PySide6.QtCore import QSettings
+
+    from ballbowl_gui.app import filing, recovery, window
+
+    home = tmp_path_factory.mktemp("home")
+    for module in (filing, window):
+        monkeypatch.setattr(
+            module, "preferences", lambda: QSettings(str(home / "settings.ini"), QSettings.IniFormat)
+        )
+    monkeypatch.setattr(recovery, "folder", lambda: home / "recovery")
+    return home

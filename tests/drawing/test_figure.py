@@ -1,0 +1,160 @@
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from ballbowl_gui.drawing.axes import Scale
+from ballbowl_gui.drawing.compositor import Compositor
+from ballbowl_gui.drawing.figure import Figure
+from ballbowl_gui.drawing.panels.results import row_of
+from ballbowl_gui.drawing.paragraph import paragraph
+from ballbowl_gui.drawing.setting import Moment, Setting
+from ballbowl_gui.drawing.strokes import clipped
+from ballbowl_gui.drawing.surface.arrows import arrows_of
+from ballbowl_gui.drawing.theme import LIGHT, looks_of
+from ballbowl_gui.jobs import finish
+from ballbowl_gui.maths.methods import METHODS
+from ballbowl_gui.model.notation import notated
+from ballbowl_gui.model.scene import VIEWS, opening_scene
+from ballbowl_gui.model.simulation import Simulation
+from tests.helpers import PENGUINS, SPAM, bowl, outcome, scene
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def drawn(content, step=None):
+    figure = Figure(Simulation(content), Setting(1000, 580))
+    marks = finish(figure.finished_marks(Moment(content.horizon if step is None else step)))
+    compositor = Compositor(1000, 580, 1, LIGHT.paper)
+    compositor.show(marks)
+    return figure, marks, np.array(Image.fromqimage(compositor.frame))
+
+
+def has_colour(pixels, colour):
+    return (pixels == tuple(bytes.fromhex(colour[1:]))).all(axis=-1)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_arrows_sum_to_the_step_taken(method):
+    run = outcome("rosenbrock", method, steps=9).run
+    arrows = {each.piece: each for each in arrows_of(run.step(3), bool(run.setup.batch), method == "newton")}
+    taken = run.points[4] - run.points[3]
+    assert arrows["step"].vector == pytest.approx(taken)
+    last = arrows.get("carried", arrows["gradient"])
+    if last.to_scale:
+        assert last.tail + last.vector == pytest.approx(taken)
+    else:
+        assert last.vector == pytest.approx(-np.array(run.surface.gradient(*run.points[3])))
+
+
+def test_a_ball_is_drawn_where_it_is_and_glides_between_iterates():
+    figure, _, pixels = drawn(scene(bowl(), {"method": "gd", "alpha": "2/11"}), 0.5)
+    x, y = figure.surface.view.project(1 / 11, 10 / 11)
+    assert has_colour(pixels[round(y) - 3 : round(y) + 3, round(x) - 3 : round(x) + 3], LIGHT.balls[0]).all()
+
+
+def test_coinciding_balls_all_show():
+    content = scene(bowl(1, 1), *({"method": "newton"} for _ in range(6)), start=[0, 0])
+    figure, _, pixels = drawn(content)
+    x, y = map(round, figure.surface.view.project(0, 0))
+    assert all(
+        has_colour(pixels[y - 25 : y + 25, x - 25 : x + 25], look.colour).sum() > 8
+        for look in looks_of(content, LIGHT)
+    )
+
+
+@pytest.mark.parametrize("step", [0, 1.5, 7, 60])
+def test_names_keep_clear_of_each_other(step):
+    figure, marks, _ = drawn(opening_scene(), step)
+    names = [mark.box for mark in marks if mark.movable and mark.key[0] == "tag" and mark.key[3]]
+    assert len(names) == 6 and not any(a.overlap(b) for a, b in combinations(names, 2))
+    assert all(figure.surface.view.box.holds(*box.centre) for box in names)
+
+
+def test_a_diverging_ball_neither_floods_the_plot_nor_squashes_the_others():
+    figure, marks, pixels = drawn(scene(bowl(), "momentum", {"method": "gd", "alpha": 3}))
+    assert figure.panels["distance"].axes.y.high < 1e3 and has_colour(pixels, LIGHT.balls[0]).mean() < 0.02
+    assert any(mark.movable and getattr(mark.key[0], "shape", "") == "pointer" for mark in marks)
+
+
+def test_the_axes_hold_still_during_a_run():
+    first, last = (drawn(opening_scene(), step)[0].panels["gap"].axes for step in (0, 60))
+    assert first == last
+
+
+def test_curves_end_at_the_rounding_floor():
+    axes = drawn(scene("double-well", {"method": "gd", "alpha": 0.3}))[0].panels["gap"].axes
+    assert 1e-17 < axes.y.low < 1e-14
+
+
+def test_undefined_ground_is_hatched():
+    figure, _, pixels = drawn(scene({"formula": "sqrt(x) + y^2"}), 0)
+    x, y = map(round, figure.surface.view.project(-1, -1))
+    patch = pixels[y : y + 20, x : x + 20]
+    assert 0.3 < has_colour(patch, LIGHT.paper).mean() < 0.95
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("surface", ["rosenbrock", {"formula": "|x-1|"}, PENGUINS, SPAM], ids=str)
+def test_every_view_draws_on_every_kind_of_surface_without_overlap(view, surface):
+    plain = scene(surface, "momentum", "sgd", steps=8, swarm=200)
+    if view == "fit" and plain.ground.rows == 1:
+        plain = scene(PENGUINS | {"features": ["bill_length_mm", "bill_depth_mm"]}, steps=8)
+    figure, _, pixels = drawn(plain.showing(view), 3)
+    assert (pixels != drawn(plain, 3)[2]).any()
+    assert not any(a.box.overlap(b.box) for a, b in combinations(figure.panels.values(), 2))
+
+
+def test_the_results_table():
+    content = scene(PENGUINS | {"standardize": True}, {"method": "gd", "alpha": 0.5}, "newton", results=True)
+    figure, _, _ = drawn(content)
+    gd, newton = (row_of(racer, 0.01, "distance") for racer in figure.panels["results"].sitting.racers)
+    assert gd == ["15", f"{15 * 342:,}", "0", "0.5", "0.5", "converged in 32 steps"]
+    assert newton[:2] == ["1", f"{3 * 342:,}"]
+
+
+def test_hiding_every_ball_still_draws():
+    content = opening_scene()
+    _, _, pixels = drawn(replace(content, balls=tuple(replace(ball, hidden=True) for ball in content.balls)))
+    assert not has_colour(pixels, LIGHT.balls[1]).any()
+
+
+def test_24_balls_each_look_different():
+    assert len(set(looks_of(scene("bowl", *["gd"] * 24), LIGHT))) == 24
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [("so $x^2$ and $\\beta$.", 2), ("$5 or $6", 0), ("$\\frac{$ <b>", 0), ("$\\def\\a{\\a\\a}\\a$", 0)],
+)
+def test_only_good_maths_in_a_caption_is_typeset(text, formulas):
+    (line,) = paragraph(text, 15, "#000000", 500, 3, maths=True).lines
+    assert sum(not isinstance(piece, str) for piece in line) == formulas
+    assert formulas or line == (text,)
+
+
+def test_notation_changes_symbols_and_not_words():
+    assert (
+        notated("J(θ) takes k steps of α, (1 + ck)·2^{k}; kink", "x")
+        == "f(x) takes t steps of η, (1 + ct)·2^{t}; kink"
+    )
+
+
+def test_segments_are_cut_at_the_edge():
+    segments = np.array(
+        [[0.5, 0.5, 1e8, 0.5], [-1, -1, 2, 2], [2, 0, 3, 1], [0.2, 0.2, np.nan, 0], [0, 0, 0, 1]]
+    )
+    cut, kept = clipped(segments, (0, 0), (1, 1))
+    assert kept.tolist() == [0, 1, 4] and cut == pytest.approx(
+        np.array([[0.5, 0.5, 1, 0.5], [0, 0, 1, 1], [0, 0, 0, 1]])
+    )
+
+
+@pytest.mark.parametrize(
+    "scale", [Scale(1 - 1e-9, 1 + 1e-9), Scale(-3e12, 5e12), Scale(0, 1e-7), Scale(1e-300, 1e200, True)]
+)
+def test_tick_labels_are_distinct_at_any_zoom(scale):
+    labels = [text for _, text in scale.ticks(6)]
+    assert 2 <= len(set(labels)) == len(labels) <= 8

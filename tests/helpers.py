@@ -1,0 +1,55 @@
+"""Short ways to say a scene, through the same reader that users' files go through."""
+
+from functools import cache
+from pathlib import Path
+
+import tomli_w
+
+from ballbowl_gui.jobs import finish
+from ballbowl_gui.model.reading import BUNDLED_LESSONS, lesson_from_text, read_lesson
+from ballbowl_gui.model.simulation import Simulation
+
+FIXTURES = Path(__file__).parent / "fixtures"
+PENGUINS = {"data": "penguins", "model": "linear", "features": ["flipper_length_mm"], "target": "body_mass_g"}
+SPAM = {"data": "spam", "model": "logistic", "features": ["you", "remove"], "target": "type"}
+
+
+def lesson_text(surface="bowl", *balls, **keys):
+    """A surface is a table or a built-in name; a ball is a table or a method's name."""
+    surface = {"name": surface} if isinstance(surface, str) else surface
+    balls = [{"method": ball} if isinstance(ball, str) else ball for ball in balls or ["gd"]]
+    return tomli_w.dumps({"format": 1, "scene": [{"surface": surface, "balls": balls, **keys}]})
+
+
+def read(text, folder=FIXTURES):
+    return finish(lesson_from_text(text, folder))
+
+
+def scene(*arguments, **keys):
+    return read(lesson_text(*arguments, **keys)).scenes[0]
+
+
+def results(*arguments, **keys):
+    return Simulation(scene(*arguments, **keys)).finish().results()
+
+
+def result(*arguments, **keys):
+    (only,) = results(*arguments, **keys)
+    return only
+
+
+def outcome(*arguments, **keys):
+    return result(*arguments, **keys).outcome
+
+
+def bowl(lambda1=10, lambda2=1, rotation=0):
+    return {"name": "bowl", "lambda1": lambda1, "lambda2": lambda2, "rotation": rotation}
+
+
+def typed(formula, **keys):
+    return scene({"formula": formula, **keys}).ground
+
+
+@cache
+def bundled(name):
+    return finish(read_lesson(BUNDLED_LESSONS[name]))

@@ -1,0 +1,181 @@
+import math
+from math import cos, e, exp, log, pi, sin, sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ballbowl_gui.errors import InputError
+from ballbowl_gui.maths.catalogue import typed_surface
+from ballbowl_gui.maths.formula.parse import parameters_in, parse
+from ballbowl_gui.maths.formula.printing import latex_terms, plain
+from ballbowl_gui.model.surfaces import DEFAULT_REGION
+from tests.helpers import typed
+
+x, y = 0.7, -0.4
+READINGS = {
+    "x^2 + 10y^2": x * x + 10 * y * y,
+    "x**2": x * x,
+    "x² + y⁻²": x * x + y**-2,
+    "2xy": 2 * x * y,
+    "(x+1)(y-2)": (x + 1) * (y - 2),
+    "sin x cos y": sin(x) * cos(y),
+    "sin 2x + 1": sin(2 * x) + 1,
+    "sin x^2": sin(x * x),
+    "sin(x)^2 + sin^2 y + cos²(x)": 1 + sin(y) ** 2,
+    "sin x/2": sin(x) / 2,
+    "sin(3x)cos(y)": sin(3 * x) * cos(y),
+    "e^(-x^2)": exp(-x * x),
+    "e^-x y": exp(-x) * y,
+    "-x^2": -x * x,
+    "2^x^2": 2 ** (x * x),
+    "1/2x^2": x * x / 2,
+    "2e-1x + 2e^x": 0.2 * x + 2 * e**x,
+    "|x|+|y|": 1.1,
+    "||y|-|x||": 0.3,
+    "|y-2|x||": 1.8,
+    "|x||y|": 0.28,
+    "2|x - 1|y": 0.6 * y,
+    "max(x,y) + min(x, y, -1)": x - 1,
+    "ln x + log(x) + log10(100) + \\log_2 8": 2 * log(x) + 5,
+    "√x + √(x+1) + sqrt x": 2 * sqrt(x) + sqrt(x + 1),
+    "π·x×y − pi": pi * x * y - pi,
+    "np.exp(-x**2) * np.maximum(x, y)": exp(-x * x) * x,
+    "f(x,y) = x + y": x + y,
+    "z = X*Y": x * y,
+    r"$J(\theta) = \frac{1}{2}\left(\theta_1^{2} + \sin\theta_2\right)$": (x * x + sin(y)) / 2,
+    r"\frac12 x \cdot \sqrt[3]{8} + \left|y\right|": x + 0.4,
+    "x1 x_2": x * y,
+    "θ₁² + θ₂": x * x + y,
+    "theta1 - theta2": x - y,
+    "w1^2 + w2": x * x + y,
+    "x[0] - x[1]": x - y,
+    "½𝑥²": x * x / 2,
+    "cos(60°)x": x / 2,
+}
+
+
+@pytest.mark.parametrize("formula", READINGS)
+def test_reads_what_people_type(formula):
+    assert typed(formula).value(np.float64(x), np.float64(y)) == pytest.approx(READINGS[formula], rel=1e-13)
+    assert typed(plain(parse(formula))).value(np.float64(x), np.float64(y)) == pytest.approx(
+        READINGS[formula]
+    )
+
+
+@pytest.mark.parametrize(
+    ("formula", "gradient", "hessian"),
+    [
+        ("x^3 y", (3 * x * x * y, x**3), (6 * x * y, 3 * x * x, 0)),
+        (
+            "sin x cos y",
+            (cos(x) * cos(y), -sin(x) * sin(y)),
+            (-sin(x) * cos(y), -cos(x) * sin(y), -sin(x) * cos(y)),
+        ),
+        ("x/y", (1 / y, -x / y**2), (0, -1 / y**2, 2 * x / y**3)),
+        (
+            "x^y",
+            (y * x ** (y - 1), x**y * log(x)),
+            (y * (y - 1) * x ** (y - 2), x ** (y - 1) * (1 + y * log(x)), x**y * log(x) ** 2),
+        ),
+        ("|y| + max(x, y)^2", (2 * x, -1), (2, 0, 0)),
+        (
+            "atan x + tanh y",
+            (1 / (1 + x * x), 1 / math.cosh(y) ** 2),
+            (-2 * x / (1 + x * x) ** 2, 0, -2 * math.tanh(y) / math.cosh(y) ** 2),
+        ),
+        (
+            "asin x + tan y",
+            ((1 - x * x) ** -0.5, 1 / cos(y) ** 2),
+            (x * (1 - x * x) ** -1.5, 0, 2 * math.tan(y) / cos(y) ** 2),
+        ),
+    ],
+)
+def test_derivatives_match_hand_derived_ones(formula, gradient, hessian):
+    surface, point = typed(formula), np.array([x, y])
+    assert surface.gradient(*point) == pytest.approx(gradient, rel=1e-13)
+    assert surface.hessian(*point) == pytest.approx(hessian, rel=1e-13)
+
+
+@pytest.mark.parametrize("formula", ["sqrt(x^2+y^2)", "(x^2+y^2)^0.5", "|x|+|y|", "|x|^1.5 + y^2"])
+def test_a_kink_has_a_subgradient_and_no_nan(formula):
+    origin = np.zeros(2)
+    assert typed(formula).gradient(*origin) == [0, 0]
+    assert np.isfinite(typed(formula).hessian(*origin)).all()
+
+
+def test_another_letter_is_a_parameter():
+    assert parameters_in(parse("a x^2 + by + alpha + e^π")) == ["a", "b", "α"]
+    assert typed("a x + y", parameters={"a": 3}).value(np.float64(2), np.float64(1)) == 7
+
+
+@pytest.mark.parametrize(
+    ("formula", "position", "words"),
+    [
+        ("x + * y", 4, "doesn't fit"),
+        ("x +", 2, "missing"),
+        ("2(x + y", 1, "never closed"),
+        ("x + y)", 5, "no partner"),
+        ("|x + y", 0, "never closed"),
+        ("x + sinn(y)", 4, 'did you mean "sin"'),
+        ("0,5x", 1, "decimals take a point"),
+        ("x # y", 2, "no meaning"),
+        ("x1 + x3", 5, "x1 and x2"),
+        ("x + θ₂", 4, "mixed"),
+        ("max(x)", 0, "two arguments"),
+        ("__import__('os')", 0, "no meaning"),
+        ("", 0, "type a formula"),
+        ("x+" * 500 + "x", 1000, "1,000 characters"),
+        ("(" * 101 + "x" + ")" * 101, 100, "100 levels"),
+    ],
+)
+def test_a_mistake_is_pointed_at(formula, position, words):
+    with pytest.raises(InputError, match=words) as caught:
+        parse(formula)
+    assert caught.value.position == position
+
+
+@pytest.mark.parametrize("formula", ["x+" * 499 + "yy", "sin(" * 100 + "x" + ")" * 100, "-" * 998 + "x"])
+def test_a_formula_at_the_limits_works(formula):
+    assert np.isfinite(typed(formula).hessian(*np.ones(2))).all()
+
+
+@pytest.mark.parametrize("formula", ["9^9^9^9", "sqrt(-1-x^2)", "1/0 + x", "ln(x-5)"])
+def test_a_formula_finite_nowhere_is_refused(formula):
+    with pytest.raises(InputError, match="no finite value"):
+        typed(formula)
+
+
+def test_the_typeset_reading_shows_the_grouping():
+    assert latex_terms(parse("sin 2x - 1/y"), ("u", "v")) == [
+        r"\operatorname{sin}\left(2\,u\right)",
+        r" - \frac{1}{v}",
+    ]
+
+
+PIECES = [
+    *"xyxy+-*/^()|,.2 0e9a√²π{}_\\",
+    "sin",
+    "ln",
+    "max(",
+    "exp(",
+    "1e308",
+    "\\frac",
+    "θ₁",
+    "abs",
+    "tan",
+    "0.5",
+]
+
+
+@given(st.one_of(st.text(max_size=40), st.lists(st.sampled_from(PIECES), max_size=14).map("".join)))
+def test_any_string_gives_a_surface_or_a_clear_error(text):
+    try:
+        tree = parse(text)
+        surface = typed_surface(text, DEFAULT_REGION, dict.fromkeys(parameters_in(tree), 1.0))
+    except InputError as error:
+        assert str(error) and 0 <= (error.position or 0) <= len(text)
+    else:
+        assert all(np.isfinite(minimum.value) for minimum in surface.minima)
+        assert surface.step > 0 and latex_terms(tree, ("x", "y"))
