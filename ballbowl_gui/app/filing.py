@@ -58,7 +58,7 @@ def ask_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Pa
 class Filing:
     def __init__(self, window: QWidget, document: Document, tasks: Tasks, notices: Notices) -> None:
         self._window, self._document, self._tasks, self._notices = window, document, tasks, notices
-        self.recovery = recovery.Recovery(document, tasks)
+        self.recovery = recovery.Recovery(document, tasks, window)
 
     def may_discard(self) -> bool:
         if not self._document.is_unsaved:

@@ -24,8 +24,8 @@ class Player(QObject):
     drew = Signal()
     """After each frame."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__()
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
         self._document = document
         self._simulation = Simulation(document.scene)
         self.position = 0.0

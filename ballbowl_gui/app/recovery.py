@@ -58,8 +58,8 @@ def newest_orphan() -> Orphan | None:
 
 
 class Recovery(QObject):
-    def __init__(self, document: Document, tasks: Tasks) -> None:
-        super().__init__()
+    def __init__(self, document: Document, tasks: Tasks, parent: QObject) -> None:
+        super().__init__(parent)
         self._document, self._tasks = document, tasks
         self.path = folder() / f"{uuid.uuid4().hex}.toml"
         self._lock = _lock_of(self.path)

@@ -32,7 +32,7 @@ from ballbowl_gui.model.tables import DATA_SUFFIXES
 class Window(QMainWindow):
     def __init__(self, document: Document, size: tuple[int, int] = (1280, 720)) -> None:
         super().__init__(acceptDrops=True)
-        self.document, self.player = document, Player(document)
+        self.document, self.player = document, Player(document, self)
         self.stage = Stage(document, self.player)
         self.stage.theme = THEMES.get(str(preferences().value("theme")), LIGHT)
         self.gestures = Gestures(self.stage, document, self.player)

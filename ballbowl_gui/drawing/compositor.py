@@ -118,9 +118,7 @@ class Compositor:
         image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(0)
         if not mark.growth:
-            with self._painting(
-                image, *((box.left * scale, box.top * scale) if mark.movable else (x, y))
-            ) as painter:
+            with self._painting(image, *((0, 0) if mark.movable else (x, y))) as painter:
                 mark.draw(painter)
         return _Layer(image)
 

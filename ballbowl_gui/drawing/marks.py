@@ -75,7 +75,7 @@ class Mark:
     box: Box
     draw: Callable[[QPainter], None]
     movable: bool = False
-    """Its key leaves out its position: it looks the same wherever its box is."""
+    """It looks the same anywhere: its key leaves out its position, and it draws from its box's corner."""
     reveal: float | None = None
     """Only the part left of this shows."""
     growth: tuple[Growing, int] | None = None
@@ -89,7 +89,6 @@ def draw_directly(painter: QPainter, marks: list[Mark]) -> None:
         box = mark.box if mark.reveal is None else mark.box._replace(right=min(mark.box.right, mark.reveal))
         if box.width > 0 and box.height > 0:
             painter.save()
-            if not mark.movable:
-                painter.setClipRect(box.rect)
+            painter.translate(box.left, box.top) if mark.movable else painter.setClipRect(box.rect)
             mark.draw(painter)
             painter.restore()

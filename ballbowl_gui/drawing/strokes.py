@@ -204,7 +204,7 @@ def marker(
 ) -> Mark:
     def draw(painter: QPainter) -> None:
         painter.setOpacity(0.45 if faint else 1)
-        draw_marker(painter, x, y, look, radius, paper, hollow, turn)
+        draw_marker(painter, reach, reach, look, radius, paper, hollow, turn)
 
     reach = 1.55 * radius + 3
     return Mark(

@@ -81,7 +81,7 @@ class Text:
         left = x - align * self.width
         box = Box(left - 1, middle - self.size, left + self.width + 1, middle + 0.8 * self.size)
         return Mark(
-            (self, colour), box, lambda painter: self.draw(painter, left, middle, colour), movable=True
+            (self, colour), box, lambda painter: self.draw(painter, 1, self.size, colour), movable=True
         )
 
 
@@ -123,7 +123,10 @@ def draw_tag(
 
 
 def tag(box: Box, text: Text, colour: str, theme: Theme, look: Look | None = None) -> Mark:
-    return Mark(("tag", text, colour, look), box, lambda p: draw_tag(p, box, text, colour, theme, look), True)
+    def draw(painter: QPainter) -> None:
+        draw_tag(painter, Box(0, 0, *tag_size(text, look)), text, colour, theme, look)
+
+    return Mark(("tag", text, colour, look), box, draw, movable=True)
 
 
 def tag_box(

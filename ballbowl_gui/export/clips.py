@@ -47,15 +47,15 @@ def _play(request: Request, scene: Scene, sink: _Sink) -> Work[None]:
 
 
 def _palette(request: Request, last_frame: Array) -> tuple[Array, Array]:
-    """255 colours with the balls' own among them, and the index of the nearest to each 18-bit colour."""
+    """255 colours with the balls' and the flat areas' own among them, and the index of the nearest to each 18-bit colour."""
     theme = THEMES[request.theme]
     exact = [theme.paper, theme.panel, theme.ink, theme.quiet, *theme.balls, *theme.ball_inks]
-    reserved = np.array([ImageColor.getrgb(colour) for colour in dict.fromkeys(exact)])
-    sample = Image.fromarray(last_frame[::2, ::2, 2::-1]).quantize(
-        _CLEAR - len(reserved), Image.Quantize.MAXCOVERAGE, kmeans=0
-    )
-    common = np.array(sample.getpalette()).reshape(-1, 3)[: _CLEAR - len(reserved)]
-    colours = np.vstack([reserved, common]).astype(np.uint8)
+    sample = last_frame[::2, ::2, 2::-1]
+    codes, counts = np.unique(sample @ np.array([65_536, 256, 1]), return_counts=True)
+    flats = [f"#{code:06x}" for code in codes[np.argsort(-counts)[:32]].tolist()]
+    reserved = np.array([ImageColor.getrgb(colour) for colour in dict.fromkeys([*flats[::-1], *exact])])
+    blends = Image.fromarray(sample).quantize(_CLEAR - len(reserved), Image.Quantize.MAXCOVERAGE)
+    colours = np.vstack([reserved, np.reshape(blends.getpalette() or [], (-1, 3))])[:_CLEAR].astype(np.uint8)
     holder = Image.new("P", (1, 1))
     holder.putpalette(colours.tobytes())
     cube = (np.indices((64, 64, 64), np.uint8).reshape(3, 512, 512).transpose(1, 2, 0) << 2) + 2

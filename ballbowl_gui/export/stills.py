@@ -1,5 +1,6 @@
 """One moment of the figure, as pixels or as vectors."""
 
+import re
 import zlib
 from pathlib import Path
 
@@ -84,8 +85,13 @@ def write_svg(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[N
     generator.setTitle(printable(scenes[0].title) if request.caption else "")
     with QPainter(generator) as painter:
         _draw_page(painter, request, marks)
-    # A viewer may have neither of our fonts.
-    path.write_bytes(bytes(buffer.data().data()).replace(b',DejaVu Sans"', b',Arial,DejaVu Sans,sans-serif"'))
+    # Its size in pixels rather than millimetres, and fonts for a viewer that has neither of ours.
+    svg = re.sub(
+        rb'<svg width="[^"]*" height="[^"]*"',
+        b'<svg width="%d" height="%d"' % request.pixels,
+        buffer.data().data(),
+    )
+    path.write_bytes(svg.replace(b',DejaVu Sans"', b',Arial,DejaVu Sans,sans-serif"'))
 
 
 def write_pdf(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[None]:

@@ -94,6 +94,7 @@ class Driver:
         return self.stage.compositor.frame.copy()
 
     def close(self):
-        self.document.load(self.document.lesson, None)
-        self.window.close()
+        if self.window.isVisible():
+            self.document.load(self.document.lesson, None)
+            self.window.close()
         self.window.deleteLater()

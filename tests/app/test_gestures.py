@@ -80,8 +80,9 @@ def test_3d_tilts_out_of_the_flat_view_and_orbits(drive):
 
 
 def test_a_ball_behind_a_ridge_is_hidden_from_that_side_only(drive):
-    hills = [drive(scene("hills", show=["3d"], elevation=15, azimuth=turn)) for turn in (90, -90)]
-    assert [bool(app.stage.figure.surface.view.hidden(-0.3, 0.0)) for app in hills] == [True, False]
+    ridge = {"formula": "e^(-9x^2) + 0.01y^2"}
+    hills = [drive(scene(ridge, show=["3d"], elevation=15, azimuth=turn)) for turn in (90, -90)]
+    assert [bool(app.stage.figure.surface.view.hidden(0.6, 0.0)) for app in hills] == [True, False]
 
 
 def test_a_click_on_the_basins_drops_a_ball_that_ends_as_the_colour_says(drive):

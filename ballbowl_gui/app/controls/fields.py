@@ -108,7 +108,6 @@ class PairControl(QWidget):
         super().__init__()
         message = label(kind="warning", wrap=True)
         self.field = Field(description, lambda text: commit(read_pair(text) if text else None), message, 126)
-        self.field.takes_spaces = True
         self.setLayout(column(row(label(title), STRETCH, self.field), message, spacing=0))
 
     def show_pair(self, point: tuple[float, ...] | None) -> None:

@@ -128,7 +128,8 @@ class SurfacePanel(Panel):
     @cached_property
     def _handles(self) -> list[Mark]:
         def handle(start: Start) -> Mark:
-            (x, y), theme = start.spot, self.theme
+            x = y = HANDLE + 1
+            theme = self.theme
             colour = theme.ink if start.owner is None else self.sitting.everyone[start.owner].look.colour
 
             def draw(painter: QPainter) -> None:
@@ -138,7 +139,7 @@ class SurfacePanel(Panel):
                 draw_line(painter, x - 4, y, x + 4, y, pen(colour, 1.3))
                 draw_line(painter, x, y - 4, x, y + 4, pen(colour, 1.3))
 
-            return Mark(("start", colour), Box.around(x, y, HANDLE + 1, HANDLE + 1), draw, movable=True)
+            return Mark(("start", colour), Box.around(*start.spot, x, y), draw, movable=True)
 
         return [handle(start) for start in self.starts]
 
