@@ -56,9 +56,7 @@ def _parser(verb: str) -> _Parser:
     parser.add_argument("--at", type=int, metavar="STEP", help="the step to show, or to start playing from")
     if verb == "export":
         scenes.add_argument("--all", action="store_true", help="every scene: one PDF, or numbered files")
-        parser.add_argument(
-            "-o", "--output", required=True, metavar="FILE", help=".png .svg .pdf .gif .mp4 .csv"
-        )
+        parser.add_argument("-o", "--output", required=True, metavar="FILE", help=".png .svg .pdf .gif .mp4 .csv")
         parser.add_argument("--size", metavar="WxH", help="in pixels (default: 1920x1080; clips 1280x720)")
         parser.add_argument("--panel", help="one panel alone, such as surface, distance or gap")
         parser.add_argument("--theme", choices=["light", "dark"], default="light")

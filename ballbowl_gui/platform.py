@@ -1,9 +1,11 @@
-"""Starts Qt, or says exactly what this machine lacks, where Qt itself would abort."""
+"""What differs between systems. Above all: starts Qt, or says what is lacking where Qt itself would abort."""
 
 import ctypes
 import importlib.util
 import os
 import sys
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +23,7 @@ _DNF_PACKAGES = (
     "libglvnd-egl libglvnd-glx glib2 dbus-libs fontconfig libX11-xcb libxkbcommon-x11 xcb-util-cursor "
     "xcb-util-image xcb-util-keysyms xcb-util-renderutil xcb-util-wm"
 )
-_NO_WINDOW = "Run it from a desktop, or over `ssh -X`. Without a display, `ballbowl export` and `ballbowl trace` still work."
+_NO_WINDOW = "Run it from a desktop, or over `ssh -X`. `ballbowl export` and `ballbowl trace` need no display."
 
 
 def missing_library(plugin: str) -> str | None:
@@ -34,6 +36,17 @@ def missing_library(plugin: str) -> str | None:
     except OSError as error:
         return str(error).split(":")[0]
     return None
+
+
+@cache
+def _trimmer() -> Callable[[int], object] | None:
+    return getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+
+
+def return_free_memory() -> None:
+    """glibc keeps what big pictures have freed, and a long lecture would look like a leak."""
+    if trim := _trimmer():
+        trim(0)
 
 
 def _check_linux() -> None:
@@ -60,9 +73,7 @@ def start_qt(headless: bool) -> "QApplication":
     def on_message(kind: QtMsgType, context: Any, text: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
             where = os.environ.get("QT_QPA_PLATFORM") or os.environ.get("DISPLAY") or "this desktop"
-            print(
-                f"ballbowl: the display ({where}) can't be opened. {_NO_WINDOW}", file=sys.stderr, flush=True
-            )
+            print(f"ballbowl: the display ({where}) can't be opened. {_NO_WINDOW}", file=sys.stderr, flush=True)
             os._exit(2)  # Qt aborts as soon as this returns
 
     running = QApplication.instance()

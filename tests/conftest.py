@@ -27,8 +27,6 @@ def private_folders(tmp_path_factory, monkeypatch):
 
     home = tmp_path_factory.mktemp("home")
     for module in (filing, window):
-        monkeypatch.setattr(
-            module, "preferences", lambda: QSettings(str(home / "settings.ini"), QSettings.IniFormat)
-        )
+        monkeypatch.setattr(module, "preferences", lambda: QSettings(str(home / "settings.ini"), QSettings.IniFormat))
     monkeypatch.setattr(recovery, "folder", lambda: home / "recovery")
     return home

@@ -17,12 +17,7 @@ def run(*arguments, **environment):
     kept = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(
-        command,
-        capture_output=True,
-        encoding="utf-8",
-        env=kept | environment,
-        cwd=FIXTURES.parents[1],
-        timeout=120,
+        command, capture_output=True, encoding="utf-8", env=kept | environment, cwd=FIXTURES.parents[1], timeout=120
     )
 
 
@@ -56,17 +51,13 @@ def test_trace_as_csv_is_what_export_writes(lesson, capsys, tmp_path):
     main(["trace", lesson])
     printed = capsys.readouterr().out
     row = list(csv.DictReader(io.StringIO(printed)))[1]
-    assert [float(row[key]) for key in ("k", "x", "distance_theory")] == pytest.approx(
-        [1, -9 / 11, 2**0.5 * 9 / 11]
-    )
+    assert [float(row[key]) for key in ("k", "x", "distance_theory")] == pytest.approx([1, -9 / 11, 2**0.5 * 9 / 11])
     assert run("-m", "ballbowl_gui", "export", lesson, "-o", tmp_path / "a.csv").returncode == 0
     assert (tmp_path / "a.csv").read_text() == printed
 
 
 def test_trace_and_list_import_no_qt():
-    script = (
-        "from ballbowl_gui.cli import main; import sys; main(['list']); main(['trace', 'rates-and-newton'])"
-    )
+    script = "from ballbowl_gui.cli import main; import sys; main(['list']); main(['trace', 'rates-and-newton'])"
     done = run("-c", script + "; assert 'PySide6' not in sys.modules")
     assert done.returncode == 0 and all(
         word in done.stdout for word in ("balls-and-bowls", "rastrigin", "penguins", "adam")

@@ -34,12 +34,7 @@ def _edit(w: "Window", change: Callable[[Scene], Scene]) -> Callable[[], None]:
 
 
 def _switch(
-    w: "Window",
-    name: str,
-    title: str,
-    keys: str,
-    is_on: Callable[[Scene], Any],
-    turned: Callable[[Scene, bool], Scene],
+    w: "Window", name: str, title: str, keys: str, is_on: Callable[[Scene], Any], turned: Callable[[Scene, bool], Scene]
 ) -> Command:
     return Command(
         name, title, keys, _edit(w, lambda s: turned(s, not is_on(s))), lambda: bool(is_on(w.document.scene))
@@ -66,10 +61,7 @@ def _export(w: "Window") -> Entries:
     yield Command("export picture", "Picture…", "Ctrl+E", partial(w.exporter.ask, ".png"))
     yield Command("export clip", "Clip…", "Ctrl+Shift+E", partial(w.exporter.ask, ".gif"))
     yield Command(
-        "export handout",
-        "Handout of Every Scene…",
-        "Ctrl+P",
-        partial(w.exporter.ask, ".pdf", every_scene=True),
+        "export handout", "Handout of Every Scene…", "Ctrl+P", partial(w.exporter.ask, ".pdf", every_scene=True)
     )
     yield Command("export numbers", "Numbers…", "Ctrl+Shift+N", partial(w.exporter.ask, ".csv"))
     yield None
@@ -87,12 +79,7 @@ def _editing(w: "Window") -> Entries:
         "duplicate ball", "Duplicate the Ball", "D", duplicate, enabled=lambda: len(d.scene.balls) < MAX_BALLS
     )
     yield _switch(
-        w,
-        "hide ball",
-        "Hide the Ball",
-        "H",
-        lambda s: s.ball.hidden,
-        lambda s, on: s.with_ball_changed(hidden=on),
+        w, "hide ball", "Hide the Ball", "H", lambda s: s.ball.hidden, lambda s, on: s.with_ball_changed(hidden=on)
     )
     yield Command(
         "remove ball",
@@ -105,9 +92,7 @@ def _editing(w: "Window") -> Entries:
     yield Command("previous ball", "Previous Ball", "Up", lambda: d.select(d.scene.selected - 1))
     yield None
     yield Command("formula", "Type a Formula", "F", lambda: w.revealed().surface.edit_formula())
-    yield Command(
-        "reseed", "Reseed the Noise", "N", _edit(w, lambda s: replace(s, seed=(s.seed + 1) % int(SEED.high)))
-    )
+    yield Command("reseed", "Reseed the Noise", "N", _edit(w, lambda s: replace(s, seed=(s.seed + 1) % int(SEED.high))))
 
 
 def _scene(w: "Window") -> Entries:
@@ -117,34 +102,20 @@ def _scene(w: "Window") -> Entries:
         return lambda: 0 <= d.index + by < len(d.lesson.scenes)
 
     yield Command("next scene", "Next Scene", "] Ctrl+Right", lambda: d.go_to(d.index + 1), enabled=has(1))
-    yield Command(
-        "previous scene", "Previous Scene", "[ Ctrl+Left", lambda: d.go_to(d.index - 1), enabled=has(-1)
-    )
+    yield Command("previous scene", "Previous Scene", "[ Ctrl+Left", lambda: d.go_to(d.index - 1), enabled=has(-1))
     yield None
     yield Command("reword", "Title and Caption…", "F2", w.reword)
     yield Command("add scene", "Add a Scene", "Ctrl+T", partial(d.add_scene, duplicate=False))
-    yield Command(
-        "duplicate scene", "Duplicate the Scene", "Ctrl+Shift+D", partial(d.add_scene, duplicate=True)
-    )
-    yield Command(
-        "scene earlier", "Move Earlier", "Ctrl+Shift+Left", partial(d.move_scene, -1), enabled=has(-1)
-    )
+    yield Command("duplicate scene", "Duplicate the Scene", "Ctrl+Shift+D", partial(d.add_scene, duplicate=True))
+    yield Command("scene earlier", "Move Earlier", "Ctrl+Shift+Left", partial(d.move_scene, -1), enabled=has(-1))
     yield Command("scene later", "Move Later", "Ctrl+Shift+Right", partial(d.move_scene, 1), enabled=has(1))
     yield Command(
-        "delete scene",
-        "Delete the Scene",
-        "Ctrl+Del",
-        d.delete_scene,
-        enabled=lambda: len(d.lesson.scenes) > 1,
+        "delete scene", "Delete the Scene", "Ctrl+Del", d.delete_scene, enabled=lambda: len(d.lesson.scenes) > 1
     )
     yield None
     yield Command("pin", "Pin the Run as a Ghost", "G", w.pin_ghost)
     yield Command(
-        "unpin",
-        "Remove the Ghost",
-        "Shift+G",
-        partial(w.pin_ghost, False),
-        enabled=lambda: bool(w.stage.ghost),
+        "unpin", "Remove the Ghost", "Shift+G", partial(w.pin_ghost, False), enabled=lambda: bool(w.stage.ghost)
     )
     yield Command("revert", "Return to the Scene as Written", "U", w.revert)
     yield None
@@ -177,12 +148,7 @@ def _play(w: "Window") -> Entries:
     yield None
     yield Command("explain", "Explain This Step", "E", player.explain)
     yield _switch(
-        w,
-        "stop to explain",
-        "Clicker Stops Here to Explain",
-        "Shift+E",
-        lambda s: s.explain is not None,
-        stops_here,
+        w, "stop to explain", "Clicker Stops Here to Explain", "Shift+E", lambda s: s.explain is not None, stops_here
     )
     yield None
     yield Command("present", "Present", "F5 Shift+F5", presenter.start)
@@ -215,9 +181,7 @@ def _view(w: "Window") -> Entries:
         )
         yield replace(switch, enabled=lambda: w.document.scene.ground.rows > 1) if view == "fit" else switch
     yield None
-    home = _edit(
-        w, lambda s: replace(s, view=None, azimuth=Scene.azimuth, elevation=Scene.elevation, zoom=Scene.zoom)
-    )
+    home = _edit(w, lambda s: replace(s, view=None, azimuth=Scene.azimuth, elevation=Scene.elevation, zoom=Scene.zoom))
     yield Command("reset view", "Show the Whole Surface", "0", home)
     yield _switch(
         w,
@@ -233,12 +197,7 @@ def _view(w: "Window") -> Entries:
 
 
 def _panels(w: "Window") -> Entries:
-    titles = {
-        "distance": "Distance to the Minimum",
-        "gap": "Gap",
-        "gradient": "Gradient Norm",
-        "value": "Cost J",
-    }
+    titles = {"distance": "Distance to the Minimum", "gap": "Gap", "gradient": "Gradient Norm", "value": "Cost J"}
     for number, (measure, title) in enumerate(titles.items(), 1):
         is_on, turned = (
             partial(lambda m, s: m in s.panels, measure),

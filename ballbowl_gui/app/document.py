@@ -70,8 +70,7 @@ class Document(QObject):
         ):
             return True
         return any(
-            a is not b and replace(a, selected=b.selected) != b
-            for a, b in zip(now.scenes, saved.scenes, strict=True)
+            a is not b and replace(a, selected=b.selected) != b for a, b in zip(now.scenes, saved.scenes, strict=True)
         )
 
     def load(self, lesson: Lesson, path: Path | None, index: int = 0, unsaved: bool = False) -> None:
@@ -100,9 +99,7 @@ class Document(QObject):
         self._show(state, arriving, gesture)
 
     def _holding(self, scene: Scene) -> _State:
-        return self._state._replace(
-            lesson=replace(self.lesson, scenes=_with(self.lesson.scenes, self.index, scene))
-        )
+        return self._state._replace(lesson=replace(self.lesson, scenes=_with(self.lesson.scenes, self.index, scene)))
 
     def edit(self, scene: Scene, gesture: Hashable = None) -> None:
         """Raises InputError, and changes nothing, if the scene can't run."""
@@ -161,9 +158,7 @@ class Document(QObject):
         if source:
             store.append(self._state)
             state = source.pop()
-            self._show(
-                state, arriving=state.place != self.index or len(state.written) != len(self._state.written)
-            )
+            self._show(state, arriving=state.place != self.index or len(state.written) != len(self._state.written))
 
     def undo(self) -> None:
         self._travel(self._past, self._future)

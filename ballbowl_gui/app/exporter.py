@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from ballbowl_gui.app.document import Document
@@ -13,9 +14,7 @@ from ballbowl_gui.export.request import Request
 
 
 class Exporter:
-    def __init__(
-        self, stage: Stage, document: Document, player: Player, tasks: Tasks, notices: Notices
-    ) -> None:
+    def __init__(self, stage: Stage, document: Document, player: Player, tasks: Tasks, notices: Notices) -> None:
         self._stage, self._document, self._player, self._tasks, self._notices = (
             stage,
             document,
@@ -27,12 +26,7 @@ class Exporter:
     def _as_shown(self, suffix: str) -> Request:
         document, stage, step = self._document, self._stage, round(self._player.position)
         return Request(
-            Path(f"ballbowl{suffix}"),
-            document.lesson,
-            document.index,
-            step,
-            theme=stage.theme.name,
-            ghost=stage.ghost,
+            Path(f"ballbowl{suffix}"), document.lesson, document.index, step, theme=stage.theme.name, ghost=stage.ghost
         )
 
     def ask(self, suffix: str, every_scene: bool = False) -> None:
@@ -46,15 +40,13 @@ class Exporter:
         def done(paths: list[Path]) -> None:
             self._notices.mention(f"Wrote {paths[0]}" + (f" and {len(paths) - 1} more" if paths[1:] else ""))
 
-        self._tasks.start(
-            f"export {request.path}", f"Exporting {request.path.name}", exporting(request), done
-        )
+        self._tasks.start(f"export {request.path}", f"Exporting {request.path.name}", exporting(request), done)
 
     def copy(self) -> None:
         from ballbowl_gui.export.stills import picture
 
-        def done(image: object) -> None:
-            QApplication.clipboard().setImage(image)  # type: ignore[arg-type]
+        def done(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
             self._notices.mention("The picture is on the clipboard.")
 
         self._tasks.start("copy", "Copying", picture(self._as_shown(".png"), self._document.scene), done)

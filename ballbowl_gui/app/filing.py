@@ -49,8 +49,7 @@ def ask_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Pa
     path = Path(name + suggestion.suffix)
     # The dialog asked about replacing the name as typed, not this one.
     asks = (
-        path.exists()
-        and QMessageBox.question(parent, title, f"Replace {path.name}?") != QMessageBox.StandardButton.Yes
+        path.exists() and QMessageBox.question(parent, title, f"Replace {path.name}?") != QMessageBox.StandardButton.Yes
     )
     return None if asks else path
 
@@ -99,9 +98,7 @@ class Filing:
         path, lesson = self._document.path, self._document.lesson
         if choose or path is None or is_bundled(path):
             suggestion = (
-                path
-                if path and not is_bundled(path)
-                else last_folder() / f"my-{path.stem if path else 'lesson'}.toml"
+                path if path and not is_bundled(path) else last_folder() / f"my-{path.stem if path else 'lesson'}.toml"
             )
             path = ask_to_save(self._window, "Save the lesson", suggestion.with_suffix(".toml"), _LESSONS)
 
@@ -128,12 +125,8 @@ class Filing:
 
         def restore(lesson: Lesson) -> None:
             if self.may_discard():
-                self._document.load(
-                    lesson, path, index if 0 <= index < len(lesson.scenes) else 0, unsaved=True
-                )
-                self._tasks.start(
-                    "recovery", "Restoring", self.recovery.keeping(), lambda _: orphan.discard()
-                )
+                self._document.load(lesson, path, index if 0 <= index < len(lesson.scenes) else 0, unsaved=True)
+                self._tasks.start("recovery", "Restoring", self.recovery.keeping(), lambda _: orphan.discard())
 
         choices = {
             "Restore": lambda: self._tasks.start("open", "Restoring", read_lesson(orphan.path), restore),

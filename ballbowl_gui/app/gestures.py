@@ -80,13 +80,8 @@ class Gestures(QObject):
             elif left:
                 self._press(spot)
         elif isinstance(event, QWheelEvent):
-            self._zoom(
-                self._spot(event.position()), 1.2 ** (max(-1200, min(event.angleDelta().y(), 1200)) / 120)
-            )
-        elif (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
+            self._zoom(self._spot(event.position()), 1.2 ** (max(-1200, min(event.angleDelta().y(), 1200)) / 120))
+        elif isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self._zoom(self._spot(event.position()), 1 + event.value())
             return True
         elif isinstance(event, QGestureEvent):
@@ -101,9 +96,7 @@ class Gestures(QObject):
     def _start_at(self, spot: Point) -> Start | None:
         panel = self._surface_at(spot)
         return (
-            next((each for each in panel.starts if math.dist(each.spot, spot) <= HANDLE + 4), None)
-            if panel
-            else None
+            next((each for each in panel.starts if math.dist(each.spot, spot) <= HANDLE + 4), None) if panel else None
         )
 
     def _panel_drag(self, spot: Point) -> Drag | None:
@@ -128,9 +121,7 @@ class Gestures(QObject):
         def drag(x: float, y: float) -> Scene:
             box, scene = panel.view.box, self._document.scene
             x, y = x + start.spot[0] - pressed[0], y + start.spot[1] - pressed[1]
-            point = panel.view.pick(
-                min(max(x, box.left + 1), box.right - 1), min(max(y, box.top + 1), box.bottom - 1)
-            )
+            point = panel.view.pick(min(max(x, box.left + 1), box.right - 1), min(max(y, box.top + 1), box.bottom - 1))
             return _with_start(scene, start.owner, _neat(point, panel.region)) if point else scene
 
         return drag
@@ -139,11 +130,7 @@ class Gestures(QObject):
         scene, (across, up) = self._document.scene, panel.view.zoom
 
         def drag(x: float, y: float) -> Scene:
-            dx, dy, (left, right, bottom, top) = (
-                (pressed[0] - x) / across,
-                (y - pressed[1]) / up,
-                scene.region,
-            )
+            dx, dy, (left, right, bottom, top) = ((pressed[0] - x) / across, (y - pressed[1]) / up, scene.region)
             with suppress(InputError):
                 return replace(scene, view=Region(left + dx, right + dx, bottom + dy, top + dy).checked())
             return scene
@@ -155,9 +142,7 @@ class Gestures(QObject):
         return lambda x, y: replace(
             scene,
             azimuth=round((scene.azimuth + 0.4 * (x - pressed[0]) + 180) % 360 - 180, 1),
-            elevation=round(
-                min(max(scene.elevation + 0.3 * (y - pressed[1]), ELEVATION.low), ELEVATION.high), 1
-            ),
+            elevation=round(min(max(scene.elevation + 0.3 * (y - pressed[1]), ELEVATION.low), ELEVATION.high), 1),
         )
 
     def _move(self, spot: Point) -> None:
@@ -170,13 +155,7 @@ class Gestures(QObject):
     def _hover(self, spot: Point) -> None:
         shape, panel = Qt.CursorShape, self._surface_at(spot)
         over_surface = shape.OpenHandCursor if self._start_at(spot) else shape.CrossCursor
-        cursor = (
-            over_surface
-            if panel
-            else shape.PointingHandCursor
-            if self._panel_drag(spot)
-            else shape.ArrowCursor
-        )
+        cursor = over_surface if panel else shape.PointingHandCursor if self._panel_drag(spot) else shape.ArrowCursor
         if cursor != self._stage.cursor().shape():
             self._stage.setCursor(cursor)
         if panel or self._stage.hover:
@@ -185,11 +164,7 @@ class Gestures(QObject):
                 self._player.wake()
 
     def _release(self, shift: bool) -> None:
-        clicked = (
-            self._pressed is not None
-            and (shift or not self._moves_start)
-            and self._click(self._pressed, shift)
-        )
+        clicked = self._pressed is not None and (shift or not self._moves_start) and self._click(self._pressed, shift)
         if clicked or (self._drag and self._moves_start):
             self._player.replay()
         self._drag, self._pressed, self._player.shows_whole_run = None, None, False
@@ -203,9 +178,7 @@ class Gestures(QObject):
         basins = "basins" in scene.show
         # A basin's colour is that of its cell's centre, so that is where the ball drops.
         point = (
-            studies.basin_centre(self._player.simulation, panel.region, point)
-            if basins
-            else _neat(point, panel.region)
+            studies.basin_centre(self._player.simulation, panel.region, point) if basins else _neat(point, panel.region)
         )
         own = shift or (scene.ball.start and (basins or all(ball.start for ball in scene.balls)))
         self._edit(_with_start(scene, scene.selected if own else None, point))
@@ -222,8 +195,4 @@ class Gestures(QObject):
             self._edit(replace(scene, zoom=round(min(max(scene.zoom * factor, ZOOM.low), ZOOM.high), 3)))
             return
         with suppress(InputError):  # as far in or out as can be drawn
-            self._edit(
-                replace(
-                    scene, view=scene.region.scaled(1 / factor, panel.view.axes.values_at(*spot)).checked()
-                )
-            )
+            self._edit(replace(scene, view=scene.region.scaled(1 / factor, panel.view.axes.values_at(*spot)).checked()))

@@ -15,9 +15,7 @@ from ballbowl_gui.model.surfaces import Data, SurfaceChoice, making
 
 
 class Importer:
-    def __init__(
-        self, window: QWidget, document: Document, player: Player, tasks: Tasks, notices: Notices
-    ) -> None:
+    def __init__(self, window: QWidget, document: Document, player: Player, tasks: Tasks, notices: Notices) -> None:
         self._window, self._document, self._player, self._tasks, self._notices = (
             window,
             document,
@@ -46,9 +44,7 @@ class Importer:
         text = QApplication.clipboard().text() if text is None else text
         if "\n" not in text.strip().replace("\r", "\n"):
             raise InputError("to paste data, first copy two or more columns from a spreadsheet")
-        self._tasks.start(
-            "data", "Reading the pasted data", tables.from_text("pasted data", text), self._choose
-        )
+        self._tasks.start("data", "Reading the pasted data", tables.from_text("pasted data", text), self._choose)
 
     def pick_columns(self) -> None:
         surface = self._document.scene.surface

@@ -18,8 +18,7 @@ def open_window(lesson: Lesson, path: Path | None, index: int, step: int, presen
     fills = present or screen.width() < 1500 or screen.height() < 860
     share = 1 if fills else 0.86
     window = Window(
-        Document(lesson, path and path.resolve(), index),
-        (int(screen.width() * share), int(screen.height() * share)),
+        Document(lesson, path and path.resolve(), index), (int(screen.width() * share), int(screen.height() * share))
     )
     sys.excepthook = window.notices.report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C while the window is idle

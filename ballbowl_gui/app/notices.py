@@ -17,9 +17,7 @@ Choices = Mapping[str, Callable[[], object]]
 def as_sentence(error: Exception) -> str:
     text = str(error)
     first = text.split(" ", 1)[0]
-    return (text[:1].upper() + text[1:] if first.isalpha() else text) + (
-        "" if text.endswith((".", "?")) else "."
-    )
+    return (text[:1].upper() + text[1:] if first.isalpha() else text) + ("" if text.endswith((".", "?")) else ".")
 
 
 class Notice(QFrame):
@@ -71,10 +69,7 @@ class Notices(QWidget):
         details = f"Ballbowl {__version__}\n" + "".join(traceback.format_exception(kind, error, trace))
         choices = {"Copy details": lambda: QApplication.clipboard().setText(details), "Dismiss": lambda: None}
         self.say(
-            "problem",
-            "Ballbowl hit a bug. Your work is intact; Undo leaves the scene that caused it.",
-            choices,
-            True,
+            "problem", "Ballbowl hit a bug. Your work is intact; Undo leaves the scene that caused it.", choices, True
         )
 
     def dismiss(self, topic: str) -> None:

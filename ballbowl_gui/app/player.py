@@ -23,6 +23,8 @@ class Player(QObject):
 
     drew = Signal()
     """After each frame."""
+    rested = Signal()
+    """The timer has stopped."""
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
@@ -112,9 +114,7 @@ class Player(QObject):
         now = self.clock()
         if self.playing:
             end = min(self.simulation.horizon, math.inf if self._goal is None else self._goal)
-            self.position = min(
-                end, self.position + max(0, now - self._last_tick) * self.simulation.scene.pace
-            )
+            self.position = min(end, self.position + max(0, now - self._last_tick) * self.simulation.scene.pace)
             self.playing = self.position < end
         self._last_tick = now
 
@@ -136,6 +136,7 @@ class Player(QObject):
         interval = 0 if has_work else FRAME_MS
         if not (self.playing or wants_frame or has_work):
             self._timer.stop()
+            self.rested.emit()
         elif self._timer.interval() != interval or not self._timer.isActive():
             self._timer.start(interval)
 

@@ -17,10 +17,7 @@ DELAY_MS = 1_000
 
 
 def folder() -> Path:
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
-        / "recovery"
-    )
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)) / "recovery"
 
 
 def _lock_of(copy: Path) -> QLockFile:

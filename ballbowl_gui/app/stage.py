@@ -121,9 +121,7 @@ class Stage(QWidget):
         compositor, ratio = self._compositor(), self.devicePixelRatioF()
         for left, top, right, bottom in compositor.show(marks, _TRAIL_SECONDS):
             self.update(
-                QRectF(
-                    left / ratio, top / ratio, (right - left) / ratio, (bottom - top) / ratio
-                ).toAlignedRect()
+                QRectF(left / ratio, top / ratio, (right - left) / ratio, (bottom - top) / ratio).toAlignedRect()
             )
         return compositor.lagging or setting.draft or setting.hurried or is_new
 
@@ -142,9 +140,7 @@ class Stage(QWidget):
         ratio, frame = self.devicePixelRatioF(), self.compositor and self.compositor.frame
         with QPainter(self) as painter:
             fits = (
-                frame
-                and frame.width() == math.ceil(self.width() * ratio)
-                and frame.height() >= self.height() * ratio
+                frame and frame.width() == math.ceil(self.width() * ratio) and frame.height() >= self.height() * ratio
             )
             if self.blank or not fits:
                 painter.fillRect(self.rect(), QColor("black" if self.blank else self.theme.paper))
@@ -153,7 +149,6 @@ class Stage(QWidget):
             if frame and not self.blank:
                 painter.scale(1 / ratio, 1 / ratio)
                 area: QRect = (
-                    painter.transform().inverted()[0].mapRect(event.rect()).adjusted(-1, -1, 1, 1)
-                    & frame.rect()
+                    painter.transform().inverted()[0].mapRect(event.rect()).adjusted(-1, -1, 1, 1) & frame.rect()
                 )
                 painter.drawImage(area.topLeft(), frame, area)

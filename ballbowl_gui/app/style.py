@@ -1,6 +1,8 @@
 """The look of the controls, from the figure's theme and one zoom."""
 
+import re
 from functools import cache
+from string import Template
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
@@ -69,61 +71,23 @@ def _palette(theme: Theme) -> QPalette:
     return palette
 
 
-def _sheet(t: Theme) -> str:
-    chevron, tick = ((RESOURCES / "icons" / f"{name}.svg").as_posix() for name in ("chevron", "tick"))
-    edge, corner = f"1px solid {t.rule}", f"border-radius: {px(6)}px"
-    return f"""
-    QWidget {{ font-size: {px(13)}px; }}
-    QPushButton, QComboBox {{ background: {t.paper}; border: {edge}; {corner}; padding: {px(5)}px {px(10)}px; }}
-    QPushButton {{ qproperty-iconSize: {px(18)}px {px(18)}px; outline: none; }}
-    QPushButton:hover, QComboBox:hover {{ border-color: {t.quiet}; }}
-    QPushButton:focus, QComboBox:focus, QLineEdit:focus {{ border: 1px solid {t.accent}; }}
-    QPushButton:checked, QPushButton#primary {{ background: {t.accent}; border-color: {t.accent}; color: white; }}
-    QPushButton#primary:disabled {{ background: {t.rule}; border-color: {t.rule}; }}
-    QPushButton#link {{ background: none; border: 1px solid transparent; color: {t.ball_inks[0]}; padding: 0 {px(3)}px; }}
-    QPushButton#link:hover, QPushButton#link:focus {{ border-color: {t.rule}; }}
-    QPushButton#chip {{ padding: {px(1)}px {px(7)}px; }}
-    QPushButton#menu {{ padding: {px(5)}px {px(14)}px {px(5)}px {px(9)}px; }}
-    QComboBox {{ padding-right: {px(24)}px; }}
-    QPushButton::menu-indicator, QComboBox::down-arrow {{ image: url("{chevron}"); width: {px(12)}px; height: {px(12)}px; }}
-    QPushButton::menu-indicator {{ subcontrol-position: right center; right: {px(7)}px; }}
-    QPushButton#link::menu-indicator {{ image: none; width: 0; }}
-    QComboBox::drop-down {{ border: none; width: {px(24)}px; }}
-    QComboBox#chip {{ padding-top: {px(2)}px; padding-bottom: {px(2)}px; }}
-    QLineEdit, QPlainTextEdit {{ background: {t.paper}; border: {edge}; border-radius: {px(4)}px; padding: {px(1)}px {px(3)}px; }}
-    QLineEdit#formula {{ padding: {px(5)}px; }}
-    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-    QCheckBox::indicator {{ width: {px(13)}px; height: {px(13)}px; border-radius: {px(3)}px; }}
-    QCheckBox::indicator {{ background: {t.paper}; border: 1px solid {t.quiet}; }}
-    QCheckBox::indicator:checked {{ background: {t.accent}; border-color: {t.accent}; image: url("{tick}"); }}
-    QLabel#heading {{ color: {t.quiet}; font-size: {px(12)}px; font-weight: 600; }}
-    QLabel#quiet {{ color: {t.quiet}; }}
-    QLabel#warning {{ color: {t.warning}; }}
-    QFrame#toolbar {{ border-bottom: {edge}; }}
-    QFrame#transport {{ border-top: {edge}; }}
-    QScrollArea#sidebar {{ border: none; border-right: {edge}; }}
-    QFrame#ball, QFrame#chosen, QFrame#notice, QFrame#problem {{ background: {t.paper}; border: {edge}; {corner}; }}
-    QFrame#chosen, QFrame#notice {{ border-color: {t.accent}; }}
-    QFrame#problem {{ border-color: {t.warning}; }}
-    QScrollBar:vertical {{ width: {px(8)}px; background: {t.panel}; }}
-    QScrollBar::handle:vertical {{ background: {t.rule}; border-radius: {px(3)}px; min-height: 24px; }}
-    QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
-    QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
-    """
+def _sheet(theme: Theme) -> str:
+    sheet = re.sub(
+        "([0-9]+)dp", lambda match: f"{px(int(match[1]))}px", (RESOURCES / "controls.qss").read_text("utf-8")
+    )
+    return Template(sheet).substitute(vars(theme), link=theme.ball_inks[0], icons=(RESOURCES / "icons").as_posix())
 
 
-def apply_style(theme: Theme, zoom: float) -> bool:
-    """Says whether anything changed."""
+def apply_style(theme: Theme, zoom: float) -> None:
     application = QApplication.instance()
     if (theme, zoom) == (Style.theme, Style.zoom) or not isinstance(application, QApplication):
-        return False
+        return
     if not Style.zoom:
         application.setStyle("Fusion")  # the one style that follows a palette on every system
         application.setFont(font(13))
     Style.theme, Style.zoom = theme, zoom
     application.setPalette(_palette(theme))
     application.setStyleSheet(_sheet(theme))
-    return True
 
 
 def zoom_for(width: int, height: int) -> float:

@@ -27,11 +27,13 @@ from ballbowl_gui.drawing import typeset
 from ballbowl_gui.drawing.theme import DARK, LIGHT, THEMES
 from ballbowl_gui.errors import InputError
 from ballbowl_gui.model.tables import DATA_SUFFIXES
+from ballbowl_gui.platform import return_free_memory
 
 
 class Window(QMainWindow):
     def __init__(self, document: Document, size: tuple[int, int] = (1280, 720)) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.document, self.player = document, Player(document, self)
         self.stage = Stage(document, self.player)
         self.stage.theme = THEMES.get(str(preferences().value("theme")), LIGHT)
@@ -45,7 +47,8 @@ class Window(QMainWindow):
         self._is_stale = True
         self._shown: object = None
         self._dressed_for: tuple[str, float] | None = None
-        self._grid = QGridLayout(spacing=0)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(0)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.addWidget(self.stage, 1, 1)
         self._grid.setRowStretch(1, 1)
@@ -59,6 +62,8 @@ class Window(QMainWindow):
         self._dress()
         self.stage.setFocus()
         document.changed.connect(self._note_change)
+        document.arrived.connect(return_free_memory)
+        self.player.rested.connect(return_free_memory)
         self.player.drew.connect(self._follow)
         self.player.chores.append(self._typeset)
 
@@ -81,10 +86,7 @@ class Window(QMainWindow):
         self._grid.addWidget(self.toolbar, 0, 0, 1, 2)
         self._grid.addWidget(self.sidebar, 1, 0)
         self._grid.addWidget(self.transport, 2, 0, 1, 2)
-        self.presenter.bars, self.presenter.controls = (
-            [self.menuBar(), self.toolbar],
-            [self.sidebar, self.transport],
-        )
+        self.presenter.bars, self.presenter.controls = ([self.menuBar(), self.toolbar], [self.sidebar, self.transport])
         for widget, is_hidden in zip((self.toolbar, self.sidebar, self.transport), hidden, strict=True):
             widget.setHidden(is_hidden)
         self._note_change()
@@ -180,3 +182,4 @@ class Window(QMainWindow):
             self.tasks.cancel_all()
             self.filing.recovery.forget()
             self.player.stop()
+            self.stage.figure = self.stage.compositor = None

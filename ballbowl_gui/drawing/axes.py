@@ -23,9 +23,7 @@ def _round_step(least: float) -> float:
 
 def _tick_text(value: float, step: float) -> str:
     if value and (step < 1e-4 or abs(value) >= 1e6):
-        return wording.number(
-            value, max(1, math.floor(math.log10(abs(value))) - math.floor(math.log10(step)) + 1)
-        )
+        return wording.number(value, max(1, math.floor(math.log10(abs(value))) - math.floor(math.log10(step)) + 1))
     decimals = max(0, -math.floor(math.log10(step) + 1e-9)) if step >= 1e-4 else 0
     return f"{value + 0.0:{',' if abs(value) >= 1e4 else ''}.{decimals}f}".replace("-", "−")
 

@@ -65,12 +65,7 @@ class Compositor:
             self._layers[mark.key] = layer
             image = layer.image
             reach = x + image.width()
-            area = (
-                x,
-                y,
-                reach if mark.reveal is None else min(reach, round(mark.reveal * scale)),
-                y + image.height(),
-            )
+            area = (x, y, reach if mark.reveal is None else min(reach, round(mark.reveal * scale)), y + image.height())
             if mark.growth and layer.step != mark.growth[1]:
                 dirty += self._grow(layer, area, *mark.growth, time.perf_counter() + patience)
             identity = (layer, x, y)
@@ -114,17 +109,15 @@ class Compositor:
 
     def _rasterised(self, mark: Mark, x: float, y: float) -> _Layer:
         box, scale = mark.box, self.scale
-        size = (max(1, round(length * scale + 1e-4)) for length in (box.width, box.height))
-        image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+        width, height = (max(1, round(length * scale + 1e-4)) for length in (box.width, box.height))
+        image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(0)
         if not mark.growth:
             with self._painting(image, *((0, 0) if mark.movable else (x, y))) as painter:
                 mark.draw(painter)
         return _Layer(image)
 
-    def _grow(
-        self, layer: _Layer, area: Pixels, picture: Growing, goal: int, deadline: float
-    ) -> list[Pixels]:
+    def _grow(self, layer: _Layer, area: Pixels, picture: Growing, goal: int, deadline: float) -> list[Pixels]:
         dirty = []
         earlier = [each for each in layer.snapshots if each[0] <= goal]
         if goal < layer.step or (earlier and earlier[-1][0] > layer.step):

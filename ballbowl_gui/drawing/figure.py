@@ -48,9 +48,7 @@ def _side_column(sitting: Sitting, column: Box, with_card: bool) -> dict[str, Bo
     spare = column.height - len(views) * _LEAST_HEIGHT["view"]
     if spare - card < _LEAST_HEIGHT["errors"] * bool(measures) and not sitting.setting.walking:
         card = 0
-    measures = measures[
-        : max(not views, min(2 - bool(views), int((spare - card) // _LEAST_HEIGHT["errors"])))
-    ]
+    measures = measures[: max(not views, min(2 - bool(views), int((spare - card) // _LEAST_HEIGHT["errors"])))]
     weights = {view: 1.25 if view == "fit" else 1.55 for view in views} | dict.fromkeys(measures, 1.0)
     room = column.height - card - _GAP * (len(weights) - 1) - 17 * bool(measures)
     boxes, top = {}, column.top
@@ -91,6 +89,8 @@ class Figure:
         self.simulation, self.setting = simulation, setting
         self._places: dict[Hashable, Any] = previous._places if previous and setting.hurried else {}
         self.panels: dict[str, Panel] = {}
+        if previous:
+            previous.release()
         self._sitting: Sitting | None = None
 
     @property
@@ -103,6 +103,7 @@ class Figure:
         results = self.simulation.results(moment.position + 1)
         if not self._sitting or self._sitting.results != results:
             self._sitting = sitting = Sitting(self.simulation, results, self.setting, self._places)
+            self.release()
             boxes = _layout(sitting)
             last = [name for name in boxes if name in MEASURES][-1:]
             self.panels = {
@@ -110,6 +111,10 @@ class Figure:
                 for name, box in boxes.items()
             }
         return [mark for panel in self.panels.values() for mark in panel.marks(moment)]
+
+    def release(self) -> None:
+        for panel in self.panels.values():
+            panel.release()
 
     def finished_marks(self, moment: Moment) -> Work[list[Mark]]:
         """The marks once everything that they show has been computed."""

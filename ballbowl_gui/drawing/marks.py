@@ -50,9 +50,7 @@ class Box(NamedTuple):
 
     def within(self, other: "Box") -> "Box":
         left, top = max(self.left, other.left), max(self.top, other.top)
-        return Box(
-            left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom))
-        )
+        return Box(left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom)))
 
     def moved_into(self, other: "Box") -> "Box":
         dx = max(other.left - self.left, min(0, other.right - self.right))

@@ -49,17 +49,11 @@ def _width(piece: _Piece, size: int) -> float:
 def _pieces(text: str, colour: str, maths: bool, longest: int) -> Iterator[_Piece]:
     for index, part in enumerate(_MATHS.split(text) if maths else [text]):
         formula = typeset(part, colour) if index % 2 else None
-        yield from (
-            [formula]
-            if formula
-            else re.findall(rf" ?\S{{1,{longest}}}| ", f"${part}$" if index % 2 else part)
-        )
+        yield from ([formula] if formula else re.findall(rf" ?\S{{1,{longest}}}| ", f"${part}$" if index % 2 else part))
 
 
 @lru_cache(maxsize=32)
-def paragraph(
-    text: str, size: int, colour: str, width: float, most_lines: int, maths: bool = False
-) -> Paragraph:
+def paragraph(text: str, size: int, colour: str, width: float, most_lines: int, maths: bool = False) -> Paragraph:
     lines: list[list[_Piece]] = []
     used = width
     for piece in _pieces(" ".join(printable(text).split()), colour, maths, max(1, int(width / size))):

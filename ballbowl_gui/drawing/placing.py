@@ -1,5 +1,7 @@
 """Finds room for a label."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ballbowl_gui.drawing.marks import Box
@@ -9,8 +11,9 @@ _SIDES = ((1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1))
 SIDES = range(len(_SIDES))
 
 
-def beside(x: float, y: float, size: tuple[float, float], gap: float, side: int) -> Box:
+def beside(point: Sequence[float], size: tuple[float, float], gap: float, side: int) -> Box:
     """One of the eight places around a point."""
+    x, y = point
     (dx, dy), half_width, half_height = _SIDES[side], size[0] / 2, size[1] / 2
     x, y = x + dx * (half_width + gap * (0.6 if dy else 1)), y + dy * (half_height + gap * (0.6 if dx else 1))
     return Box(x - half_width, y - half_height, x + half_width, y + half_height)
@@ -57,7 +60,7 @@ def first_free(x: float, y: float, size: tuple[float, float], room: Box, taken: 
     """The nearest place around a point that covers nothing taken. Quick enough for every frame."""
     for gap in (12, 34, 58):
         for side in SIDES:
-            left, top, right, bottom = box = beside(x, y, size, gap, side).moved_into(room)
+            left, top, right, bottom = box = beside((x, y), size, gap, side).moved_into(room)
             if not any(l < right and left < r and t < bottom and top < b for l, t, r, b in taken):
                 return box
     return None

@@ -113,6 +113,10 @@ class Sitting:
         """Rates are quoted for the distance, unless the gap's panel is there without it."""
         return "gap" if "gap" in self.scene.panels and "distance" not in self.scene.panels else "distance"
 
+    def cost(self, racer: Racer) -> int:
+        """Units of an error panel's x axis for each step."""
+        return racer.result.cost if self.scene.evaluations else 1
+
     def said(self, text: str) -> str:
         """The app's own words, in the lesson's notation."""
         return notated(text, self.setting.notation)
@@ -129,6 +133,11 @@ class Panel:
 
     def marks(self, moment: Moment) -> list[Mark]:
         raise NotImplementedError
+
+    def release(self) -> None:
+        """Its kept marks refer back to it, which would hold old runs in memory until a full collection."""
+        for name in [name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)]:
+            del vars(self)[name]
 
     def grab(self, x: float, y: float) -> Drag | None:
         """What dragging from here would do."""

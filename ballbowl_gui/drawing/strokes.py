@@ -41,10 +41,7 @@ def clipped(segments: Array, low: Point, high: Point) -> tuple[Array, Array]:
     enter, leave = np.zeros(len(segments)), np.ones(len(segments))
     for start, end, least, most in ((x0, x1, low[0], high[0]), (y0, y1, low[1], high[1])):
         first, second = (least - start) / (end - start), (most - start) / (end - start)
-        enter, leave = (
-            np.maximum(enter, np.minimum(first, second)),
-            np.minimum(leave, np.maximum(first, second)),
-        )
+        enter, leave = (np.maximum(enter, np.minimum(first, second)), np.minimum(leave, np.maximum(first, second)))
     (kept,) = np.nonzero(inside | (enter < leave))
     cut, crossing = segments[kept], ~inside[kept]
     start, along = cut[crossing, :2], cut[crossing, 2:] - cut[crossing, :2]
@@ -65,9 +62,7 @@ def dashed(segments: Array, dash: float, gap: float) -> Array:
     starts = np.arange(0, ends[-1], dash + gap)
     knots = np.column_stack([np.append(0, ends[:-1]), ends]).ravel()
     x, y = segments[:, ::2].ravel(), segments[:, 1::2].ravel()
-    dashes = np.column_stack(
-        [np.interp(at, knots, axis) for at in (starts, starts + dash) for axis in (x, y)]
-    )
+    dashes = np.column_stack([np.interp(at, knots, axis) for at in (starts, starts + dash) for axis in (x, y)])
     return dashes[np.hypot(*(dashes[:, 2:] - dashes[:, :2]).T) < dash * 1.01]
 
 
@@ -98,9 +93,7 @@ def draw_line(painter: QPainter, x0: float, y0: float, x1: float, y1: float, lin
     painter.drawLine(QLineF(x0, y0, x1, y1))
 
 
-def draw_dashed(
-    painter: QPainter, x0: float, y0: float, x1: float, y1: float, colour: Colour, width: float
-) -> None:
+def draw_dashed(painter: QPainter, x0: float, y0: float, x1: float, y1: float, colour: Colour, width: float) -> None:
     draw_segments(painter, dashed(np.array([[x0, y0, x1, y1]]), 5, 4), pen(colour, width, flat=True))
 
 
@@ -176,14 +169,7 @@ def solid(colour: str) -> QColor:
 
 
 def draw_marker(
-    painter: QPainter,
-    x: float,
-    y: float,
-    look: Look,
-    radius: float,
-    paper: str,
-    hollow: bool = False,
-    turn: int = 0,
+    painter: QPainter, x: float, y: float, look: Look, radius: float, paper: str, hollow: bool = False, turn: int = 0
 ) -> None:
     path = outline(look.shape, radius, turn).translated(x, y)
     painter.strokePath(path, pen(paper, radius * 0.12 + (4 if hollow else 1.8)))
@@ -193,23 +179,14 @@ def draw_marker(
 
 
 def marker(
-    x: float,
-    y: float,
-    look: Look,
-    radius: float,
-    paper: str,
-    hollow: bool = False,
-    turn: int = 0,
-    faint: bool = False,
+    x: float, y: float, look: Look, radius: float, paper: str, hollow: bool = False, turn: int = 0, faint: bool = False
 ) -> Mark:
     def draw(painter: QPainter) -> None:
         painter.setOpacity(0.45 if faint else 1)
         draw_marker(painter, reach, reach, look, radius, paper, hollow, turn)
 
     reach = 1.55 * radius + 3
-    return Mark(
-        (look, radius, hollow, turn, faint), Box(x - reach, y - reach, x + reach, y + reach), draw, True
-    )
+    return Mark((look, radius, hollow, turn, faint), Box(x - reach, y - reach, x + reach, y + reach), draw, True)
 
 
 def pointer(x: float, y: float, look: Look, radius: float, paper: str, degrees: float) -> Mark:

@@ -80,9 +80,7 @@ class Text:
     def at(self, x: float, middle: float, colour: str, align: float = 0.0) -> Mark:
         left = x - align * self.width
         box = Box(left - 1, middle - self.size, left + self.width + 1, middle + 0.8 * self.size)
-        return Mark(
-            (self, colour), box, lambda painter: self.draw(painter, 1, self.size, colour), movable=True
-        )
+        return Mark((self, colour), box, lambda painter: self.draw(painter, 1, self.size, colour), movable=True)
 
 
 def printable(text: str) -> str:
@@ -110,9 +108,7 @@ def tag_size(text: Text, look: Look | None = None) -> tuple[float, float]:
     return text.width + (24 if look else 10), text.size + 7
 
 
-def draw_tag(
-    painter: QPainter, box: Box, text: Text, colour: str, theme: Theme, look: Look | None = None
-) -> None:
+def draw_tag(painter: QPainter, box: Box, text: Text, colour: str, theme: Theme, look: Look | None = None) -> None:
     """Text on a pale backing, so that it reads over contours and curves."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(translucent(theme.paper, 0.84))
@@ -129,9 +125,7 @@ def tag(box: Box, text: Text, colour: str, theme: Theme, look: Look | None = Non
     return Mark(("tag", text, colour, look), box, draw, movable=True)
 
 
-def tag_box(
-    text: Text, x: float, y: float, align: tuple[float, float] = (0, 0), look: Look | None = None
-) -> Box:
+def tag_box(text: Text, x: float, y: float, align: tuple[float, float] = (0, 0), look: Look | None = None) -> Box:
     width, height = tag_size(text, look)
     left, top = x - align[0] * width, y - align[1] * height
     return Box(left, top, left + width, top + height)

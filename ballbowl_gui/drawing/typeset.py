@@ -25,9 +25,7 @@ class Formula:
     height: float
 
     def draw(self, painter: QPainter, x: float, baseline: float, size: float) -> None:
-        self.renderer.render(
-            painter, QRectF(x, baseline - self.ascent * size, self.width * size, self.height * size)
-        )
+        self.renderer.render(painter, QRectF(x, baseline - self.ascent * size, self.width * size, self.height * size))
 
 
 _done: OrderedDict[_Request, Formula | None] = OrderedDict()

@@ -35,11 +35,7 @@ def _play(request: Request, scene: Scene, sink: _Sink) -> Work[None]:
     first = min(request.step or 0, scene.horizon)
     count = math.ceil((scene.horizon - first) / scene.pace * FRAME_RATE - 1e-9) + 1
     for frame in range(count):
-        position = (
-            min(first + frame * scene.pace / FRAME_RATE, scene.horizon)
-            if frame < count - 1
-            else scene.horizon
-        )
+        position = min(first + frame * scene.pace / FRAME_RATE, scene.horizon) if frame < count - 1 else scene.horizon
         marks = yield from part_of(figure.finished_marks(Moment(position)), frame, count)
         changed = yield from part_of(compositor.showing(marks), frame, count)
         sink(_array(compositor.frame), changed)
@@ -47,7 +43,7 @@ def _play(request: Request, scene: Scene, sink: _Sink) -> Work[None]:
 
 
 def _palette(request: Request, last_frame: Array) -> tuple[Array, Array]:
-    """255 colours with the balls' and the flat areas' own among them, and the index of the nearest to each 18-bit colour."""
+    """255 colours, the balls' and flat areas' own among them, and which is nearest to each 18-bit colour."""
     theme = THEMES[request.theme]
     exact = [theme.paper, theme.panel, theme.ink, theme.quiet, *theme.balls, *theme.ball_inks]
     sample = last_frame[::2, ::2, 2::-1]
@@ -71,9 +67,7 @@ def _gif(path: Path, colours: Array, nearest: Array) -> Iterator[_Sink]:
 
     def write(duration: int) -> None:
         image, offset = held.pop()
-        file.writelines(
-            GifImagePlugin.getdata(image, offset, duration=duration, transparency=_CLEAR, disposal=1)
-        )
+        file.writelines(GifImagePlugin.getdata(image, offset, duration=duration, transparency=_CLEAR, disposal=1))
 
     def sink(frame: Array, changed: list[Pixels]) -> None:
         height, width = frame.shape[:2]
@@ -88,9 +82,7 @@ def _gif(path: Path, colours: Array, nearest: Array) -> Iterator[_Sink]:
         image = Image.fromarray(indices, "P")
         if shown:
             np.copyto(
-                shown[0][top : top + len(indices), left : left + indices.shape[1]],
-                indices,
-                where=indices != _CLEAR,
+                shown[0][top : top + len(indices), left : left + indices.shape[1]], indices, where=indices != _CLEAR
             )
             write(1000 // FRAME_RATE)
         else:
@@ -120,9 +112,7 @@ def mp4(path: Path, size: tuple[int, int]) -> Iterator[_Sink]:
     with av.open(str(path), "w", format="mp4", options={"movflags": "+faststart"}) as container:
         stream = container.add_stream("libx264", FRAME_RATE, {"crf": "20", "preset": "ultrafast"})
         stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
-        stream.codec_context.colorspace = (
-            6  # BT.601, which the conversion uses; unsaid, players guess otherwise
-        )
+        stream.codec_context.colorspace = 6  # BT.601, which the conversion uses; unsaid, players guess otherwise
 
         def sink(frame: Array, changed: list[Pixels]) -> None:
             container.mux(stream.encode(av.VideoFrame.from_numpy_buffer(frame, format="bgra")))

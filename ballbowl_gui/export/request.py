@@ -54,10 +54,7 @@ class Request:
         if self.format == ".pdf":
             return [(self.path, scenes)]
         digits = max(2, len(str(len(scenes))))
-        return [
-            (self.path.with_stem(f"{self.path.stem}-{n:0{digits}}"), (each,))
-            for n, each in enumerate(scenes, 1)
-        ]
+        return [(self.path.with_stem(f"{self.path.stem}-{n:0{digits}}"), (each,)) for n, each in enumerate(scenes, 1)]
 
     def checked(self) -> "Request":
         self.check_choices()
@@ -67,9 +64,7 @@ class Request:
 
     def check_choices(self) -> None:
         if self.format not in FORMATS:
-            raise InputError(
-                f"{self.path}: can't export {quoted(self.format)}; use one of {' '.join(FORMATS)}"
-            )
+            raise InputError(f"{self.path}: can't export {quoted(self.format)}; use one of {' '.join(FORMATS)}")
         self._check_size()
         if self.format == ".mp4" and not importlib.util.find_spec("av"):
             raise InputError(
@@ -80,16 +75,12 @@ class Request:
             if self.panel and self.panel not in panel_names(scene):
                 raise unknown("panel", self.panel, panel_names(scene))
             if self.format in CLIPS and scene.horizon / scene.pace > MOST_SECONDS:
-                raise InputError(
-                    "at its speed this scene lasts over an hour, the limit for a clip; raise the speed"
-                )
+                raise InputError("at its speed this scene lasts over an hour, the limit for a clip; raise the speed")
 
     def _check_size(self) -> None:
         width, height = self.pixels
         most = MOST_CLIP_PIXELS if self.format in CLIPS else MOST_PIXELS
-        if not (
-            min(width, height) >= LEAST_SIDE and max(width, height) <= MOST_SIDE and width * height <= most
-        ):
+        if not (min(width, height) >= LEAST_SIDE and max(width, height) <= MOST_SIDE and width * height <= most):
             raise InputError(
                 f"the size {width}x{height} is out of range: each side from {LEAST_SIDE} to {MOST_SIDE:,}, "
                 f"and at most {most / 1e6:.0f} million pixels"

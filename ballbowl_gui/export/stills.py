@@ -62,7 +62,7 @@ def write_png(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[N
 
     image = yield from picture(request, scenes[0])
     # Pillow, as Qt's own writer is slower and can't say why a write failed.
-    Image.frombuffer("RGB", request.pixels, image.constBits(), "raw", "BGRX", 0, 1).save(
+    Image.frombytes("RGB", request.pixels, bytes(image.constBits()), "raw", "BGRX").save(
         path, "PNG", compress_level=1, compress_type=zlib.Z_RLE
     )
 
@@ -87,9 +87,7 @@ def write_svg(request: Request, scenes: tuple[Scene, ...], path: Path) -> Work[N
         _draw_page(painter, request, marks)
     # Its size in pixels rather than millimetres, and fonts for a viewer that has neither of ours.
     svg = re.sub(
-        rb'<svg width="[^"]*" height="[^"]*"',
-        b'<svg width="%d" height="%d"' % request.pixels,
-        buffer.data().data(),
+        rb'<svg width="[^"]*" height="[^"]*"', b'<svg width="%d" height="%d"' % request.pixels, buffer.data().data()
     )
     path.write_bytes(svg.replace(b',DejaVu Sans"', b',Arial,DejaVu Sans,sans-serif"'))
 

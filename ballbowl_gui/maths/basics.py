@@ -81,9 +81,7 @@ class Parameter:
         if not math.isfinite(value):
             raise InputError(f"must be a finite number, not {value}")
         if value < self.low or (self.open_low and value == self.low):
-            raise InputError(
-                f"must be {'above' if self.open_low else 'at least'} {self.low:,g}, not {value:g}"
-            )
+            raise InputError(f"must be {'above' if self.open_low else 'at least'} {self.low:,g}, not {value:g}")
         if value > self.high or (self.open_high and value == self.high):
             limit = "below" if self.open_high else "at most"
             raise InputError(f"must be {limit} {self.high:,.10g}, not {value:,.10g}")

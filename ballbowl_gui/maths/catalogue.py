@@ -52,8 +52,7 @@ def _entry(table: dict[str, Any]) -> Entry:
 
 
 SURFACES = {
-    name: _entry(table)
-    for name, table in tomllib.loads((RESOURCES / "surfaces.toml").read_text("utf-8")).items()
+    name: _entry(table) for name, table in tomllib.loads((RESOURCES / "surfaces.toml").read_text("utf-8")).items()
 }
 
 

@@ -48,18 +48,15 @@ def destinations(surface: Surface, x: Array, y: Array) -> Array:
     return where
 
 
-def ends_from(surface: Surface, setup: Setup, x: Array, y: Array, steps: int) -> Work[Ends]:
+def ends_from(surface: Surface, setup: Setup, starts: tuple[Array, Array], steps: int) -> Work[Ends]:
+    x, y = starts
     ends = Ends(np.empty(len(x), dtype=int), np.zeros(len(x), dtype=int))
     visible = 1e-3 * surface.region.size
     for part in _parts(surface, setup, len(x)):
         every = _pause_every(surface, setup, part)
         seen_x, seen_y = now_x, now_y = x[part], y[part]
-        for k, (now_x, now_y) in enumerate(
-            positions(surface, replace(setup, start=(seen_x, seen_y)), steps), 1
-        ):
-            if (
-                k % (1 + k // 24) == 0
-            ):  # later steps are told apart less finely, as the shading is logarithmic
+        for k, (now_x, now_y) in enumerate(positions(surface, replace(setup, start=(seen_x, seen_y)), steps), 1):
+            if k % (1 + k // 24) == 0:  # later steps are told apart less finely, as the shading is logarithmic
                 ends.steps[part][abs(now_x - seen_x) + abs(now_y - seen_y) > visible] = k
                 seen_x, seen_y = now_x, now_y
             if k % every == 0:
@@ -76,7 +73,7 @@ def rates_over(surface: Surface, setup: Setup, settings: list[Array], steps: int
     count = len(settings[0])
     found = np.empty(count)
     targets = np.array([(*minimum.point, minimum.distance_floor) for minimum in surface.minima])
-    for part in _parts(surface, setup, count, most=max(300, 700_000 // steps)):
+    for part in _parts(surface, setup, count, most=max(300, 400_000 // steps)):
         alpha, *numbers = (values[part] for values in settings)
         crowd = replace(setup, alpha=alpha, numbers=(*numbers, *setup.numbers[len(numbers) :]))
         path = np.empty((2, steps + 1, len(alpha)))
@@ -120,13 +117,9 @@ def band_over_seeds(surface: Surface, setup: Setup, steps: int) -> Work[Band]:
     for part in _parts(surface, replace(setup, batch=None), x.size):
         gaps[part] = surface.value(x.ravel()[part], y.ravel()[part])
         yield 1.0
-    errors = {"distance": distance(surface, x, y, to_x, to_y), "gap": gaps.reshape(x.shape) - lowest}
+    errors = {"distance": distance(surface, (x, y), (to_x, to_y)), "gap": gaps.reshape(x.shape) - lowest}
     return Band(
-        shown,
-        {
-            key: np.percentile(np.nan_to_num(each, nan=1e300), [10, 90], axis=1)
-            for key, each in errors.items()
-        },
+        shown, {key: np.percentile(np.nan_to_num(each, nan=1e300), [10, 90], axis=1) for key, each in errors.items()}
     )
 
 

@@ -56,11 +56,7 @@ Update = tuple[Real, Real, Real, Real, Real, Move, Move]
 
 
 def updates(
-    surface: Surface,
-    setup: Setup,
-    steps: range,
-    at: tuple[Real, Real] | None = None,
-    memory: Array | None = None,
+    surface: Surface, setup: Setup, steps: range, at: tuple[Real, Real] | None = None, memory: Array | None = None
 ) -> Iterator[Update]:
     """Each of the steps in turn, from the start or from a point and memory reached earlier."""
     method, numbers, alpha = setup.method, setup.numbers, setup.alpha

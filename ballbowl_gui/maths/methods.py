@@ -92,7 +92,7 @@ class Method:
         return ALPHA, *self.numbers
 
 
-ALPHA = Parameter("alpha", "Step size", "α", log=True, low=0, open_low=True)
+ALPHA = Parameter("alpha", "Step size", "α", None, (1e-4, 1), log=True, low=0, open_low=True)
 _BETA = Parameter("beta", "Momentum", "β", 0.9, (0, 0.99), low=0)
 _RHO = Parameter("rho", "Decay", "ρ", 0.9, (0, 0.999), low=0, high=1)
 _BETA1 = Parameter("beta1", "Momentum", "β₁", 0.9, (0, 0.99), low=0, high=1, open_high=True)

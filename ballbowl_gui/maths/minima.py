@@ -120,17 +120,13 @@ def find_minima(surface: "Surface") -> tuple[Minimum, ...]:
     return tuple(each for each in found if each.gap_floor < 1e-2 * max(abs(each.value), slack / EPS, 1e-200))
 
 
-def stationary_kind(
-    surface: "Surface", point: Array, tolerance: float
-) -> Minimum | Literal["saddle", "trough"] | None:
+def stationary_kind(surface: "Surface", point: Array, tolerance: float) -> Minimum | Literal["saddle", "trough"] | None:
     """What a ball has stopped at, away from the known minima. None if it merely crawls."""
     hessian, gradient = surface.hessian_at(point), np.array(surface.gradient(*point))
     if not np.isfinite(hessian).all():
         return None
     values, directions = np.linalg.eigh(hessian)
-    if not (
-        abs(gradient @ directions) <= tolerance * np.maximum(abs(values), 1e-9 * abs(values).max())
-    ).all():
+    if not (abs(gradient @ directions) <= tolerance * np.maximum(abs(values), 1e-9 * abs(values).max())).all():
         return None
     value = surface.value(*point)
     slack = 32 * EPS * (abs(value) + abs(values).max() * surface.region.size**2)

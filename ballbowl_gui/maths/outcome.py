@@ -18,14 +18,16 @@ def tolerance(surface: Surface) -> float:
     return max(1e-6 * min(1.0, surface.region.size), 1e-11 * max(map(abs, surface.region)))
 
 
-def distance(surface: Surface, x: Real, y: Real, to_x: Real, to_y: Real) -> Real:
+def distance(surface: Surface, point: Real, target: Real) -> Real:
+    """Each is an x and a y."""
+    (x, y), (to_x, to_y) = point, target
     return abs(x - to_x) if surface.is_one_dimensional else np.hypot(x - to_x, y - to_y)
 
 
 def nearest_minimum(surface: Surface, x: Real, y: Real) -> tuple[Real, Real]:
     """Its index and distance. The surface must have a minimum."""
     to_x, to_y = np.array([minimum.point for minimum in surface.minima]).T
-    distances = distance(surface, np.asarray(x)[..., None], np.asarray(y)[..., None], to_x, to_y)
+    distances = distance(surface, (np.asarray(x)[..., None], np.asarray(y)[..., None]), (to_x, to_y))
     return distances.argmin(axis=-1), distances.min(axis=-1)
 
 
@@ -59,7 +61,7 @@ class Outcome:
         if target is None:
             return np.nan * run.values(at)
         if measure == "distance":
-            return distance(run.surface, *run.points[at].T, *target.point)
+            return distance(run.surface, run.points[at].T, target.point)
         return (run.average_values[at] if measure == "average_gap" else run.values(at)) - target.value
 
     def floor(self, measure: str, stall_margin: float = 4) -> float:
@@ -86,7 +88,7 @@ def _stall(run: Run, target: Minimum) -> float:
     """How far out a ball is that is nearly there, yet back on a point where it has just been."""
     tail = run.points[-64:]
     (visits,) = np.nonzero((tail[:-1] == tail[-1]).all(axis=1))
-    level = float(distance(run.surface, *tail[visits[-1] :].T, *target.point).max()) if len(visits) else 0.0
+    level = float(distance(run.surface, tail[visits[-1] :].T, target.point).max()) if len(visits) else 0.0
     return level if level < 1e-8 * np.hypot(*target.point) else 0.0
 
 

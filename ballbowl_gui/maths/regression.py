@@ -76,9 +76,7 @@ class Regression(Surface):
         u, v, target, batch = draw
         if batch == 1:
             return self._row_gradient(x, y, u, v, target)
-        return [
-            part.sum(axis=-1) / batch for part in self._row_gradient(x[..., None], y[..., None], u, v, target)
-        ]
+        return [part.sum(axis=-1) / batch for part in self._row_gradient(x[..., None], y[..., None], u, v, target)]
 
     @cached_property
     def step(self) -> float:
@@ -144,17 +142,13 @@ class Logistic(Regression):
         """A few hundred rows that stand for them all."""
         shares = np.linspace(0, 1, 120 if np.ptp(self.table[1]) == 0 else 13)
         # Cut by rank for where the rows are dense, and by value for a long tail.
-        cuts = (
-            np.append(np.quantile(row, shares), row.min() + np.ptp(row) * shares**2) for row in self.table[:2]
-        )
+        cuts = (np.append(np.quantile(row, shares), row.min() + np.ptp(row) * shares**2) for row in self.table[:2])
         keys = [np.searchsorted(np.sort(cut), row) for cut, row in zip(cuts, self.table[:2], strict=True)]
         return _merged(self.table, np.array([*keys, self.table[2]]))
 
     def sample(self, xs: Array, ys: Array) -> Array:
         """From summarised rows on a coarse grid, as every row at every pixel would take minutes."""
-        coarse_x, coarse_y = (
-            np.linspace(axis[0], axis[-1], min(len(axis), 20 + len(axis) // 8)) for axis in (xs, ys)
-        )
+        coarse_x, coarse_y = (np.linspace(axis[0], axis[-1], min(len(axis), 20 + len(axis) // 8)) for axis in (xs, ys))
         rows = self._distinct if self.width <= 500 else self._summary
         (values,) = _mean_over(Tape([self.tree], _INPUTS), *rows, coarse_x[None, :], coarse_y[:, None])
         return _cubic(len(coarse_y), len(ys)) @ values @ _cubic(len(coarse_x), len(xs)).T

@@ -86,11 +86,7 @@ class Surface:
 
     def value(self, x: Real, y: Real) -> Real:
         (value,) = self._value(x, y)
-        return (
-            value
-            if np.shape(value) == np.shape(x) == np.shape(y)
-            else np.broadcast_arrays(value, x, y)[0][()]
-        )
+        return value if np.shape(value) == np.shape(x) == np.shape(y) else np.broadcast_arrays(value, x, y)[0][()]
 
     def sample(self, xs: Array, ys: Array) -> Array:
         """J on a grid, for pictures: a row for each y."""

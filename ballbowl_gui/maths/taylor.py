@@ -23,15 +23,9 @@ class Slice:
     @classmethod
     def along(cls, surface: Surface, step: Step) -> "Slice | None":
         move = step.landing - step.point
-        numbers = (
-            surface.value(*step.point),
-            step.true_gradient @ move,
-            move @ surface.hessian_at(step.point) @ move,
-        )
+        numbers = (surface.value(*step.point), step.true_gradient @ move, move @ surface.hessian_at(step.point) @ move)
         return (
-            cls(surface, step.point, move, *map(float, numbers))
-            if move.any() and np.isfinite(numbers).all()
-            else None
+            cls(surface, step.point, move, *map(float, numbers)) if move.any() and np.isfinite(numbers).all() else None
         )
 
     @property

@@ -1,6 +1,7 @@
 """Numbers as they are written on a board. `^{…}` marks a superscript, which the figure raises."""
 
 import math
+from collections.abc import Iterable
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -20,7 +21,8 @@ def rate(value: float) -> str:
     return number(round(value, 7))
 
 
-def pair(x: float, y: float, digits: int = 3) -> str:
+def pair(vector: Iterable[float], digits: int = 3) -> str:
+    x, y = vector
     return f"({number(x, digits)}, {number(y, digits)})"
 
 

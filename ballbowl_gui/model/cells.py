@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -65,16 +66,13 @@ def decimal_mark(cells: Iterable[str]) -> str:
 
 
 def _classes(cells: list[str]) -> Column:
-    spelt = {cell: " ".join(cell.split()) for cell in set(cells)}
+    spelt = {cell: " ".join(unicodedata.normalize("NFKC", cell).split()) for cell in set(cells)}
     words = {word.casefold(): word for word in sorted(spelt.values()) if word.casefold() not in _MISSING}
     if len(words) > 2:
         examples = ", ".join(map(quoted, list(words.values())[:3]))
         raise InputError(f"holds {len(words):,} different words ({examples}), not numbers or two classes")
     order = sorted(words)
-    code = {
-        cell: order.index(key) if (key := word.casefold()) in words else np.nan
-        for cell, word in spelt.items()
-    }
+    code = {cell: order.index(key) if (key := word.casefold()) in words else np.nan for cell, word in spelt.items()}
     return Column(np.array([code[cell] for cell in cells], dtype=float), tuple(words[key] for key in order))
 
 
@@ -104,8 +102,6 @@ def read(cells: list[str], file_mark: str) -> Work[Column]:
     values = np.empty(len(cells))
     for first in range(0, len(cells), 2_000):
         block = cells[first : first + 2_000]
-        values[first : first + 2_000] = [
-            _number(cell, mark, row) for row, cell in enumerate(block, first + 1)
-        ]
+        values[first : first + 2_000] = [_number(cell, mark, row) for row, cell in enumerate(block, first + 1)]
         yield first / len(cells)
     return Column(values)

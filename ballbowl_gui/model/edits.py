@@ -13,9 +13,7 @@ from ballbowl_gui.model.surfaces import BuiltIn, Data, SurfaceChoice, Typed
 def on_surface(scene: Scene, surface: SurfaceChoice) -> Scene:
     """The same balls on other ground, from its own start, view, horizon and speed."""
     balls = tuple(replace(ball, start=None) for ball in scene.balls)
-    moved = replace(
-        scene, surface=surface, balls=balls, start=None, view=None, equal_scales=None, target=None
-    )
+    moved = replace(scene, surface=surface, balls=balls, start=None, view=None, equal_scales=None, target=None)
     if isinstance(surface, Data) and isinstance(scene.surface, Data) and surface.table == scene.surface.table:
         return moved
     return replace(moved, steps=None, speed=None, explain=None).showing("fit", isinstance(surface, Data))

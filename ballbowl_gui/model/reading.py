@@ -1,5 +1,6 @@
 """Reads a lesson file, format 1. It is data from a stranger: every key is checked, and nothing is run."""
 
+import re
 import tomllib
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
@@ -19,15 +20,7 @@ from ballbowl_gui.model import settings, tables
 from ballbowl_gui.model.files import read_bytes
 from ballbowl_gui.model.numbers import OPTIMAL, read_number, value_of
 from ballbowl_gui.model.scene import Ball, Lesson, Scene
-from ballbowl_gui.model.surfaces import (
-    DEFAULT_REGION,
-    BuiltIn,
-    Data,
-    HasNumbers,
-    SurfaceChoice,
-    Typed,
-    making,
-)
+from ballbowl_gui.model.surfaces import DEFAULT_REGION, BuiltIn, Data, HasNumbers, SurfaceChoice, Typed, making
 from ballbowl_gui.resources import bundled
 
 FORMAT = 1
@@ -212,9 +205,8 @@ def _scene(table: Any, table_named: Callable[[str], Work[tables.Table]]) -> Work
         yield from making(surface)
     if "fit" in found.get("show", ()) and not isinstance(surface, Data):
         raise InputError('show: "fit" needs a data surface')
-    scene = Scene(
-        **found | {"surface": surface, "balls": tuple(balls), "selected": found.get("selected", 1) - 1}
-    )
+    found |= {"surface": surface, "balls": tuple(balls), "selected": found.get("selected", 1) - 1}
+    scene = Scene(**found)
     settings.check(scene)
     return scene
 
@@ -235,12 +227,20 @@ _LESSON_KEYS: dict[str, _Reader] = {
 }
 
 
+def _hint(text: str, complaint: str) -> str:
+    """For what a word processor slips into a line, which the eye can't see."""
+    match = re.search(r"at line ([0-9]+)", complaint)
+    line = text.split("\n")[int(match[1]) - 1] if match else ""
+    suspects = {"\xa0": "a no-break space", "“": 'a curly quotation mark in place of "'}
+    return "".join(f"; that line holds {name}" for character, name in suspects.items() if character in line)
+
+
 def lesson_from_text(text: str, folder: Path) -> Work[Lesson]:
     """Paths to data are relative to `folder`."""
     try:
         document = tomllib.loads(text)
     except ValueError as error:
-        raise InputError(f"this is not valid TOML: {error}") from None
+        raise InputError(f"this is not valid TOML: {error}{_hint(text, str(error))}") from None
     except RecursionError:
         raise InputError("its brackets are nested too deeply") from None
     # A newer format may have new keys, so it is named before any of them is.
@@ -267,9 +267,7 @@ def lesson_from_text(text: str, folder: Path) -> Work[Lesson]:
 def bundled_contents() -> list[tuple[Path, str, list[str]]]:
     """Each bundled lesson's file, title and scene titles, without making its surfaces."""
     documents = {path: tomllib.loads(path.read_text("utf-8")) for path in BUNDLED_LESSONS.values()}
-    return [
-        (path, each["title"], [scene["title"] for scene in each["scene"]]) for path, each in documents.items()
-    ]
+    return [(path, each["title"], [scene["title"] for scene in each["scene"]]) for path, each in documents.items()]
 
 
 def is_bundled(path: Path) -> bool:

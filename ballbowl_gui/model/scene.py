@@ -15,10 +15,8 @@ MEASURES = ("distance", "gap", "gradient", "value")
 NOTATIONS = ("theta", "x")
 
 BATCH = Parameter("batch", "Batch size", "b", None, (1, 256), True, 1, MAX_ROWS, whole=True, tucked=True)
-NOISE = Parameter("noise", "Noise", "σ", None, log=True, low=0, tucked=True)
-DELAY = Parameter(
-    "delay", "Schedule delay", "d", 1.0, (0.5, 500), log=True, low=0, open_low=True, tucked=True
-)
+NOISE = Parameter("noise", "Noise", "σ", None, (0.01, 100), log=True, low=0, tucked=True)
+DELAY = Parameter("delay", "Schedule delay", "d", 1.0, (0.5, 500), log=True, low=0, open_low=True, tucked=True)
 STEPS = Parameter("steps", "Horizon", "", low=1, high=MAX_STEPS, whole=True)
 SPEED = Parameter("speed", "Speed", "", low=0, open_low=True, high=1e6)
 SEED = Parameter("seed", "Seed", "", low=0, high=2**53 - 1, whole=True)
@@ -123,9 +121,7 @@ class Scene:
         return self.with_ball(self.ball.with_number(name, number))
 
     def showing(self, view: str, on: bool = True) -> "Scene":
-        return replace(
-            self, show=tuple(each for each in VIEWS if (on if each == view else each in self.show))
-        )
+        return replace(self, show=tuple(each for each in VIEWS if (on if each == view else each in self.show)))
 
 
 @dataclass(frozen=True)

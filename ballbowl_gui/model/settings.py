@@ -37,9 +37,7 @@ def optimal_settings(ball: Ball, surface: Surface) -> dict[str, float]:
     beta = ball.number("beta")
     if beta is None or (beta == TUNED and not surface.bowl):
         beta = method.numbers[0].default if method.numbers else None
-    return method.recurrence.optimal(
-        *curvature, None if beta in (None, OPTIMAL, TUNED) else value_of(beta or 0)
-    )
+    return method.recurrence.optimal(*curvature, None if beta in (None, OPTIMAL, TUNED) else value_of(beta or 0))
 
 
 @lru_cache(maxsize=16)
@@ -67,11 +65,7 @@ def _survivable_alpha(surface: Surface, method: Method) -> float:
 def default_of(name: str, ball: Ball, scene: Scene) -> float | None:
     method, surface = METHODS[ball.method], scene.ground
     if name == "alpha":
-        return (
-            _survivable_alpha(surface, method)
-            if isinstance(scene.surface, Typed)
-            else method.default_alpha(surface)
-        )
+        return _survivable_alpha(surface, method) if isinstance(scene.surface, Typed) else method.default_alpha(surface)
     if name == "noise":
         return surface.noise
     return method.batch if name == "batch" else next(p.default for p in ball.parameters if p.name == name)
@@ -84,9 +78,7 @@ def resolved(name: str, ball: Ball, scene: Scene) -> float | None:
         if best is None:
             has_one = METHODS[ball.method].recurrence and name in ("alpha", "beta")
             reason = "this surface has no minimum with a positive definite Hessian"
-            raise InputError(
-                f'{name}: no "optimal" value exists, as {reason if has_one else "the method has none"}'
-            )
+            raise InputError(f'{name}: no "optimal" value exists, as {reason if has_one else "the method has none"}')
         return best
     return default_of(name, ball, scene) if given is None or given == TUNED else value_of(given)
 
@@ -136,9 +128,7 @@ def check(scene: Scene) -> None:
                 if given == OPTIMAL:
                     resolved(name, ball, scene)
                 if name == "noise" and surface.rows > 1:
-                    raise InputError(
-                        "noise: on data the noise comes from the batch's rows, so it can't be set"
-                    )
+                    raise InputError("noise: on data the noise comes from the batch's rows, so it can't be set")
 
 
 def adapted(scene: Scene) -> Scene:
@@ -151,8 +141,7 @@ def adapted(scene: Scene) -> Scene:
         return ball.with_number("noise", None) if scene.ground.rows > 1 else ball
 
     return replace(
-        scene.showing("fit", "fit" in scene.show and scene.ground.rows > 1),
-        balls=tuple(map(fitted, scene.balls)),
+        scene.showing("fit", "fit" in scene.show and scene.ground.rows > 1), balls=tuple(map(fitted, scene.balls))
     )
 
 
@@ -195,17 +184,11 @@ def labels_of(scene: Scene, setups: list[Setup]) -> list[str]:
 
     labels, seen = [], Counter[str]()
     for ball, setup in zip(scene.balls, setups, strict=True):
-        twins = [
-            traits(s)
-            for b, s in zip(scene.balls, setups, strict=True)
-            if b.method == ball.method and not b.label
-        ]
+        twins = [traits(s) for b, s in zip(scene.balls, setups, strict=True) if b.method == ball.method and not b.label]
         if ball.label or len(twins) == 1:
             labels.append(ball.label or setup.method.title)
             continue
         seen[ball.method] += 1
-        telling = (
-            own for own, *all_ in zip(traits(setup), *twins, strict=True) if len(set(all_)) == len(twins)
-        )
+        telling = (own for own, *all_ in zip(traits(setup), *twins, strict=True) if len(set(all_)) == len(twins))
         labels.append(f"{setup.method.title} {next(telling, seen[ball.method])}")
     return labels

@@ -60,8 +60,8 @@ class Result:
 
     def step_promising(self, target: float) -> int | None:
         """The first step at which the bound on the gap is at most the target, past the horizon if need be."""
-        line = self.theory.first(self.gap_measure)
-        if not line or line.kind != "bound":
+        line = self.theory.first(self.gap_measure, "bound")
+        if not line:
             return None
         low, high = 0, 10**12 if line.open_ended else self.outcome.run.steps
         while True:
@@ -99,9 +99,7 @@ class Simulation:
         self._runs: dict[Setup, Run] = {
             setup: runs.get(setup) or Run(self.surface, setup, self.horizon) for setup in self.setups
         }
-        self._results: dict[Setup, Result] = {
-            setup: results[setup] for setup in self.setups if setup in results
-        }
+        self._results: dict[Setup, Result] = {setup: results[setup] for setup in self.setups if setup in results}
         self._kept: dict[str, tuple[Hashable, Any]] = {}
         self._inherited: dict[str, tuple[Hashable, Any]] = previous._kept if previous else {}
         self.playhead = 0.0

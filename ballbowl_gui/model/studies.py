@@ -26,14 +26,8 @@ def resolutions(simulation: Simulation) -> tuple[int, ...]:
 
 def basins(simulation: Simulation, region: Region) -> Study:
     """Its result is a `crowds.Ends` over `region.cells`."""
-    setup, surface, steps = (
-        replace(_selected(simulation), start=(0, 0)),
-        simulation.surface,
-        simulation.horizon,
-    )
-    stages = (
-        crowds.ends_from(surface, setup, *region.cells(side), steps) for side in resolutions(simulation)
-    )
+    setup, surface, steps = (replace(_selected(simulation), start=(0, 0)), simulation.surface, simulation.horizon)
+    stages = (crowds.ends_from(surface, setup, region.cells(side), steps) for side in resolutions(simulation))
     return simulation.kept("basins", (setup, region), lambda: Study(stages))
 
 
@@ -46,27 +40,21 @@ def basin_centre(simulation: Simulation, region: Region, point: Point) -> Point:
 
 def swarm(simulation: Simulation) -> tuple[crowds.Swarm, Study]:
     """The moving swarm, and a study of where its members end."""
-    setup, surface, steps = (
-        replace(_selected(simulation), start=(0, 0)),
-        simulation.surface,
-        simulation.horizon,
-    )
+    setup, surface, steps = (replace(_selected(simulation), start=(0, 0)), simulation.surface, simulation.horizon)
 
     def make() -> crowds.Swarm:
         return crowds.Swarm(surface, setup, crowds.scattered(surface.region, simulation.scene.swarm), steps)
 
     moving = simulation.kept("swarm", (setup, simulation.scene.swarm), make)
     return moving, simulation.kept(
-        "swarm ends", moving, lambda: Study([crowds.ends_from(surface, setup, *moving.starts, steps)])
+        "swarm ends", moving, lambda: Study([crowds.ends_from(surface, setup, moving.starts, steps)])
     )
 
 
 def band(simulation: Simulation, index: int) -> Study:
     setup = replace(simulation.setups[index], average=None)
     return simulation.kept(
-        f"band {index}",
-        setup,
-        lambda: Study([crowds.band_over_seeds(simulation.surface, setup, simulation.horizon)]),
+        f"band {index}", setup, lambda: Study([crowds.band_over_seeds(simulation.surface, setup, simulation.horizon)])
     )
 
 
@@ -102,9 +90,7 @@ def tuning_map(simulation: Simulation) -> Study:
     ranges, setup = map_ranges(simulation), _selected(simulation)
     setup = replace(setup, alpha=0.0, numbers=(*(0.0 for _ in ranges[1:]), *setup.numbers[len(ranges) - 1 :]))
     sides = resolutions(simulation) if len(ranges) == 2 else (min(36, resolutions(simulation)[-1]),)
-    grids = (
-        [each.ravel() for each in np.meshgrid(*(each.centres(side) for each in ranges))] for side in sides
-    )
+    grids = ([each.ravel() for each in np.meshgrid(*(each.centres(side) for each in ranges))] for side in sides)
     surface, steps = simulation.surface, min(simulation.horizon, MAP_STEPS)
     stages = (crowds.rates_over(surface, setup, grid, steps) for grid in grids)
     return simulation.kept("map", (setup, ranges), lambda: Study(stages))

@@ -38,9 +38,7 @@ class HasNumbers:
 
     def with_number(self, name: str, number: Number | None) -> Self:
         numbers = dict(self.numbers) | {name: number}
-        return replace(
-            self, numbers=tuple((key, each) for key, each in sorted(numbers.items()) if each is not None)
-        )
+        return replace(self, numbers=tuple((key, each) for key, each in sorted(numbers.items()) if each is not None))
 
     def values(self) -> dict[str, float]:
         given = dict(self.numbers)
@@ -62,9 +60,7 @@ class Typed(HasNumbers):
 
     def with_formula(self, formula: str) -> "Typed":
         letters = parameters_in(parse(formula))
-        return replace(
-            self, formula=formula, numbers=tuple(each for each in self.numbers if each[0] in letters)
-        )
+        return replace(self, formula=formula, numbers=tuple(each for each in self.numbers if each[0] in letters))
 
 
 @dataclass(frozen=True)
@@ -136,9 +132,7 @@ class Data(HasNumbers):
         centred = self.standardize and len(features) == 1
         centres = features.mean(axis=1) if centred else np.zeros(len(features))
         spreads = features.std(axis=1) if self.standardize else np.ones(len(features))
-        return Design(
-            features, self._target(rows[-1], columns[-1].classes), int((~complete).sum()), centres, spreads
-        )
+        return Design(features, self._target(rows[-1], columns[-1].classes), int((~complete).sum()), centres, spreads)
 
     def equation(self, x: float, y: float) -> str:
         """The fit at θ = (x, y), in the file's own units."""
@@ -171,9 +165,7 @@ def _from_data(choice: Data) -> Work[Surface]:
         design = yield from choice.design()
         table = np.vstack([design.inputs(design.features), design.target.values])
         if np.linalg.cond(table[:2] @ table[:2].T) > 1e13:
-            raise InputError(
-                "the columns' scales differ too much to compute with (κ > 10¹³); standardize them"
-            )
+            raise InputError("the columns' scales differ too much to compute with (κ > 10¹³); standardize them")
         return (yield from regression(choice.model, table))
 
 

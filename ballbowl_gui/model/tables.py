@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -59,7 +60,7 @@ class Table:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s_]+", " ", name).strip().casefold()
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
 
 
 def _filled(rows: Iterable[_Row]) -> Iterator[_Row]:
@@ -99,9 +100,7 @@ def _header_and_start(rows: list[_Row]) -> tuple[_Row | None, int]:
         titles = sum(bool(cell.strip()) for cell in rows[index])
         if count(rows[index], "text"):
             return (rows[index] if titles > 1 else None), index + 1
-    return None, next(
-        i for i, row in enumerate(rows) if i == first or (len(row) > 1 and count(row, "missing"))
-    )
+    return None, next(i for i, row in enumerate(rows) if i == first or (len(row) > 1 and count(row, "missing")))
 
 
 def _gather(name: str, header: _Row | None, rows: Iterator[_Row], decimal: str, expected: int) -> Work[Table]:

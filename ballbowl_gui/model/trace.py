@@ -88,12 +88,7 @@ def as_csv(simulation: Simulation) -> Iterator[str]:
             columns = [*map(_texts, [*numbers, outcome.errors("value", at), outcome.errors("gradient", at)])]
             blank = [""] * len(steps)
             for measure in _MEASURES:
-                line, measured = (
-                    result.theory.first(measure),
-                    measure != "average_gap" or result.setup.average,
-                )
+                line, measured = (result.theory.first(measure), measure != "average_gap" or result.setup.average)
                 columns.append(_texts(outcome.errors(measure, at)) if measured else blank)
-                columns += (
-                    [_texts(line.at(steps.astype(float))), [line.kind] * len(steps)] if line else [blank] * 2
-                )
+                columns += [_texts(line.at(steps.astype(float))), [line.kind] * len(steps)] if line else [blank] * 2
             yield "".join(f"{name},{','.join(row)}\n" for row in zip(*columns, strict=True))

@@ -15,14 +15,11 @@ class Beat(NamedTuple):
 
 
 def _gradient_beats(run: Run, step: Step) -> list[Beat]:
-    downhill = f"The gradient here is {pair(*step.true_gradient)}. Downhill is the opposite way."
+    downhill = f"The gradient here is {pair(step.true_gradient)}. Downhill is the opposite way."
     if not run.setup.batch:
         return [Beat("gradient", downhill)]
     source = f"A batch of {run.setup.batch:,} gives" if run.surface.rows > 1 else "With noise, the ball sees"
-    return [
-        Beat("true", downhill),
-        Beat("gradient", f"{source} {pair(*step.gradient)} instead: right on average."),
-    ]
+    return [Beat("true", downhill), Beat("gradient", f"{source} {pair(step.gradient)} instead: right on average.")]
 
 
 def _carried_beat(step: Step) -> Beat:
@@ -33,7 +30,7 @@ def _carried_beat(step: Step) -> Beat:
     effect = f"{verbs[0]} the new push"
     if verbs[0] != verbs[1]:
         effect = f"{verbs[0]} the push along θ₁ and {verbs[1]} it along θ₂"
-    return Beat("carried", f"Earlier steps carry over {pair(*step.carried_move, 2)}, which {effect}.")
+    return Beat("carried", f"Earlier steps carry over {pair(step.carried_move, 2)}, which {effect}.")
 
 
 def beats_of(run: Run, k: int) -> list[Beat]:
@@ -45,13 +42,11 @@ def beats_of(run: Run, k: int) -> list[Beat]:
     if "⟦carried:" in method.latex or step.carried.any():
         beats.append(_carried_beat(step))
     if (step.divisor != 1).any():
-        sentence = f"Each axis is divided by the side of its square of past gradients: {pair(*step.divisor)}."
+        sentence = f"Each axis is divided by the side of its square of past gradients: {pair(step.divisor)}."
         beats.append(Beat("divisor", sentence))
     if method.second_order:
-        beats.append(
-            Beat("model", "The Hessian fits a quadratic model here, and H⁻¹ aims at its level point.")
-        )
-    move = pair(*(step.landing - step.point))
+        beats.append(Beat("model", "The Hessian fits a quadratic model here, and H⁻¹ aims at its level point."))
+    move = pair(step.landing - step.point)
     beats.append(Beat("step", f"With α = {number(step.alpha)}, all of that makes a step of {move}."))
     values = f"J goes from {number(run.values(k))} to {number(run.values(k + 1))}"
-    return [*beats, Beat("landing", f"The ball lands at {pair(*step.landing)}, and {values}.")]
+    return [*beats, Beat("landing", f"The ball lands at {pair(step.landing)}, and {values}.")]

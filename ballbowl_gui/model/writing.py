@@ -36,17 +36,11 @@ def _toml(value: Any) -> str:
 
 def _changed(value: Ball | Scene, *skipped: str) -> dict[str, Any]:
     held = {each.name: getattr(value, each.name) for each in fields(value) if each.name not in skipped}
-    return {
-        each.name: held[each.name]
-        for each in fields(value)
-        if held.get(each.name, each.default) != each.default
-    }
+    return {each.name: held[each.name] for each in fields(value) if held.get(each.name, each.default) != each.default}
 
 
 def _ball(ball: Ball) -> dict[str, Any]:
-    numbers = {
-        each.name: ball.number(each.name) for each in ball.parameters if ball.number(each.name) is not None
-    }
+    numbers = {each.name: ball.number(each.name) for each in ball.parameters if ball.number(each.name) is not None}
     return {"method": ball.method} | numbers | _changed(ball, "numbers")
 
 
@@ -68,22 +62,13 @@ def _surface(surface: SurfaceChoice, table_names: dict[tables.Table, str]) -> di
 def _scene(scene: Scene, table_names: dict[tables.Table, str]) -> list[str]:
     words = {key: getattr(scene, key) for key in ("title", "caption", "prompt") if getattr(scene, key)}
     race = {key: getattr(scene, key) for key in ("start", "steps", "speed", "seed")}
-    keys = (
-        words | {"surface": _surface(scene.surface, table_names)} | race | _changed(scene, "surface", "balls")
-    )
+    keys = words | {"surface": _surface(scene.surface, table_names)} | race | _changed(scene, "surface", "balls")
     keys |= {key: getattr(scene, key) for key, view in _VIEW_NUMBERS.items() if view in scene.show}
     keys["view"] = {"x": scene.region[:2], "y": scene.region[2:]}
     if scene.selected:
         keys["selected"] = scene.selected + 1
     balls = [f"  {_toml(_ball(ball))}," for ball in scene.balls]
-    return [
-        "",
-        "[[scene]]",
-        *(f"{key} = {_toml(value)}" for key, value in keys.items()),
-        "balls = [",
-        *balls,
-        "]",
-    ]
+    return ["", "[[scene]]", *(f"{key} = {_toml(value)}" for key, value in keys.items()), "balls = [", *balls, "]"]
 
 
 def _carried_columns(lesson: Lesson) -> dict[tables.Table, list[str]]:

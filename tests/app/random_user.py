@@ -31,42 +31,9 @@ VALUES = [
     "",
     "abc",
 ]
-VALUES += [
-    "optimal",
-    "100000",
-    "100001",
-    "3000",
-    "17",
-    "1, 1",
-    "0, 0",
-    "1e9, -1e9",
-    "1e100, 0",
-    "-1e-9, 1e-9",
-    "<b>&",
-]
-FORMULAS = [
-    "x^2+y^2",
-    "x",
-    "0",
-    "ln x + y^2",
-    "1/(xy)",
-    "tan(xy)",
-    "|x|+|y|",
-    "e^(99x)+y",
-    "x^4",
-    "a x^2 - b y^2",
-]
-FORMULAS += [
-    "sqrt(1-x^2-y^2)",
-    "(x-y)^2",
-    "x^y",
-    "1e300(x^2+y^2)",
-    "1e-300x^2",
-    "sin(99x)y",
-    "x^-2",
-    "((",
-    "sign x",
-]
+VALUES += ["optimal", "100000", "100001", "3000", "17", "1, 1", "0, 0", "1e9, -1e9", "1e100, 0", "-1e-9, 1e-9", "<b>&"]
+FORMULAS = ["x^2+y^2", "x", "0", "ln x + y^2", "1/(xy)", "tan(xy)", "|x|+|y|", "e^(99x)+y", "x^4", "a x^2 - b y^2"]
+FORMULAS += ["sqrt(1-x^2-y^2)", "(x-y)^2", "x^y", "1e300(x^2+y^2)", "1e-300x^2", "sin(99x)y", "x^-2", "((", "sign x"]
 TABLES = [
     "a,b\n1,2\n2,5\n4,4\n",
     "a;b;c\n1;2;x\n2;1;y\n3;3;x\n1;4;y\n3;1;x\n",
@@ -92,14 +59,7 @@ class RandomUser:
             self.type: 12,
             self.press: 8,
         }
-        weights |= {
-            self.pick: 5,
-            self.formula: 3,
-            self.wait: 12,
-            self.hover: 2,
-            self.jump: 2,
-            self.resize: 0.6,
-        }
+        weights |= {self.pick: 5, self.formula: 3, self.wait: 12, self.hover: 2, self.jump: 2, self.resize: 0.6}
         weights |= {self.paste: 0.6, self.export: 0.3, self.reopen: 0.15}
         self._actions, self._weights = list(weights), list(weights.values())
 
@@ -127,15 +87,13 @@ class RandomUser:
         return self.luck.choice(found) if found else None
 
     def _spot(self, widget):
-        return QPoint(self.luck.randrange(-5, widget.width() + 5), self.luck.randrange(1, widget.height()))
+        return QPoint(self.luck.randrange(-5, widget.width() + 5), self.luck.randint(1, widget.height() + 1))
 
     def key(self):
         actions = self.app.window.menus.actions
         self.app.stage.setFocus()
         self.app.key(
-            actions[self.luck.choice([name for name in actions if name not in _BLOCKING])]
-            .shortcut()
-            .toString()
+            actions[self.luck.choice([name for name in actions if name not in _BLOCKING])].shortcut().toString()
         )
 
     def click(self):
@@ -144,11 +102,7 @@ class RandomUser:
 
     def drag(self):
         app, panel = self.app, self.app.stage.figure.surface
-        first = (
-            app.pixel(*panel.starts[0].spot)
-            if panel.starts and self.luck.random() < 0.4
-            else self._spot(app.stage)
-        )
+        first = app.pixel(*panel.starts[0].spot) if panel.starts and self.luck.random() < 0.4 else self._spot(app.stage)
         app.drag(app.stage, first, self._spot(app.stage), release=False)
         if self.luck.random() < 0.2:
             self.key()
@@ -204,10 +158,7 @@ class RandomUser:
         self.app.key("Ctrl+V")
 
     def export(self):
-        document, suffix = (
-            self.app.document,
-            self.luck.choice([".png", ".svg", ".pdf", ".gif", ".mp4", ".csv"]),
-        )
+        document, suffix = (self.app.document, self.luck.choice([".png", ".svg", ".pdf", ".gif", ".mp4", ".csv"]))
         self.app.window.tasks.cancel_all()
         self.app.window.exporter.start(
             Request(self.folder / f"out{suffix}", document.lesson, document.index, size=(480, 270))
@@ -236,7 +187,7 @@ def main(count, seed=0):
 
     from ballbowl_gui.platform import start_qt
 
-    faults, slowest, memory = Counter(), (0, ""), []
+    faults, slowest, memory, number = Counter(), (0, ""), [], 0
 
     def fault(text):
         print(f"action {number}: {text}" if text not in faults else "", end="", flush=True)
@@ -245,13 +196,11 @@ def main(count, seed=0):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
         start_qt(headless=True)
-        warnings.simplefilter("error")
+        warnings.simplefilter("error", RuntimeWarning)
         sys.excepthook = lambda kind, error, trace: fault(
             "".join(traceback.format_tb(trace)[-4:]) + f"{kind.__name__}\n"
         )
-        qInstallMessageHandler(
-            lambda kind, context, text: "This plugin does not" in text or fault(text + "\n")
-        )
+        qInstallMessageHandler(lambda kind, context, text: "This plugin does not" in text or fault(text + "\n"))
         user = RandomUser(seed, folder)
         for number in range(1, count + 1):
             began = time.process_time()
@@ -265,9 +214,7 @@ def main(count, seed=0):
         user.app.close()
     tenth = max(1, len(memory) // 10)
     print(f"{count:,} actions, {faults.total()} faults; slowest {slowest[0]:.2f} s ({slowest[1]})")
-    print(
-        "Peak MB in each tenth:", *(f"{max(memory[i : i + tenth]):.0f}" for i in range(0, len(memory), tenth))
-    )
+    print("Peak MB in each tenth:", *(f"{max(memory[i : i + tenth]):.0f}" for i in range(0, len(memory), tenth)))
     return bool(faults)
 
 

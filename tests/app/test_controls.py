@@ -33,9 +33,7 @@ def test_a_start_can_be_typed(text):
     assert read_pair(text) == (1, -2.5)
 
 
-@pytest.mark.parametrize(
-    ("text", "words"), [("abc", "not a number"), ("-1", "above 0"), ("nan", "not a number")]
-)
+@pytest.mark.parametrize(("text", "words"), [("abc", "not a number"), ("-1", "above 0"), ("nan", "not a number")])
 def test_bad_input_gets_a_sentence_and_the_scene_stays(drive, text, words):
     app = drive()
     before, control = app.scene, app.window.sidebar.balls.controls.numbers["alpha"]
@@ -51,9 +49,7 @@ def test_a_slider_redraws_live_at_the_same_playhead_as_one_edit(drive):
     before, slider = app.picture(), app.window.sidebar.balls.controls.numbers["alpha"].slider
     assert 0 < slider.best < slider.unstable < 1
     app.drag(slider, QPoint(30, 8), QPoint(60, 8), QPoint(90, 8))
-    assert (
-        app.player.position == 12 and app.player.simulation.setups[0].alpha < 0.1 and app.picture() != before
-    )
+    assert app.player.position == 12 and app.player.simulation.setups[0].alpha < 0.1 and app.picture() != before
     app.key("Ctrl+Z")
     assert app.picture() == before and not app.document.can_undo
 
@@ -102,9 +98,7 @@ def test_a_new_method_gets_its_controls_with_no_other_edit(drive, monkeypatch):
     monkeypatch.setitem(METHODS, "soft", Method("soft", "Soft", clipped, "θ", lambda surface: 0.1, (limit,)))
     app = drive(scene("bowl", "soft", show=["map", "arrows", "basins"]))
     app.type_into(app.window.sidebar.balls.controls.numbers["limit"].field, "10")
-    assert app.player.simulation.finish().results()[0].outcome.points[1] == pytest.approx(
-        (0.5, 1 - 0.1 / 1.1)
-    )
+    assert app.player.simulation.finish().results()[0].outcome.points[1] == pytest.approx((0.5, 1 - 0.1 / 1.1))
     assert app.stage.figure.panels["map"].axes.y[:2] == (0.1, 10)
 
 

@@ -32,11 +32,7 @@ def drop(app, path):
     content.setUrls([QUrl.fromLocalFile(str(path))])
     app.window.dropEvent(
         QDropEvent(
-            QPointF(),
-            Qt.DropAction.CopyAction,
-            content,
-            Qt.MouseButton.NoButton,
-            Qt.KeyboardModifier.NoModifier,
+            QPointF(), Qt.DropAction.CopyAction, content, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
         )
     )
     app.settle()
@@ -53,11 +49,7 @@ def confirm(app):
 
 
 def press(app, topic, title):
-    app.click(
-        next(
-            each for each in app.window.notices.shown[topic].findChildren(QPushButton) if each.text() == title
-        )
-    )
+    app.click(next(each for each in app.window.notices.shown[topic].findChildren(QPushButton) if each.text() == title))
     app.settle()
 
 
@@ -116,12 +108,7 @@ def test_saving_a_bundled_lesson_asks_for_another_name(drive, choose, tmp_path):
 
 @pytest.mark.parametrize(
     ("answer", "folder", "closes"),
-    [
-        (Answer.Cancel, "", False),
-        (Answer.Discard, "", True),
-        (Answer.Save, "", True),
-        (Answer.Save, "gone", False),
-    ],
+    [(Answer.Cancel, "", False), (Answer.Discard, "", True), (Answer.Save, "", True), (Answer.Save, "gone", False)],
 )
 def test_closing_with_unsaved_work_asks(drive, choose, monkeypatch, tmp_path, answer, folder, closes):
     app, path = drive(), tmp_path / folder / "work.toml"
@@ -152,10 +139,7 @@ def test_pasted_data_is_previewed_and_fitted(drive):
     QApplication.clipboard().setText("hours\tscore\n1\t3\n2\t\n3\t7\n4\t9,5\n")
     app.key("Ctrl+V")
     app.settle()
-    assert (
-        dialog(app).preview.item(3, 1).text() == "9,5"
-        and "3 rows used, 1 dropped" in dialog(app).summary.text()
-    )
+    assert dialog(app).preview.item(3, 1).text() == "9,5" and "3 rows used, 1 dropped" in dialog(app).summary.text()
     confirm(app)
     assert "fit" in app.stage.figure.panels and app.scene.surface.standardize
     app.click(app.window.sidebar.surface.standardize)

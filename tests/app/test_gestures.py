@@ -46,8 +46,7 @@ def test_the_ground_follows_a_drag_and_zooms_about_the_pointer(drive):
     assert app.scene.region.size == pytest.approx(size / 1.2**4)
     at, pinch = QPointF(dropped), Qt.NativeGestureType.ZoomNativeGesture
     QApplication.sendEvent(
-        app.stage,
-        QNativeGestureEvent(pinch, QPointingDevice.primaryPointingDevice(), 2, at, at, at, 0.25, QPointF()),
+        app.stage, QNativeGestureEvent(pinch, QPointingDevice.primaryPointingDevice(), 2, at, at, at, 0.25, QPointF())
     )
     app.frame()
     assert app.scene.region.size == pytest.approx(size / 1.2**4 / 1.25)
@@ -92,13 +91,8 @@ def test_a_click_on_the_basins_drops_a_ball_that_ends_as_the_colour_says(drive):
     for point in ((4.9, 4.4), (-0.3, 0.2), (-5, -1.3)):
         app.click(app.stage, app.at(*point))
         app.settle()
-        cell = min(
-            enumerate(zip(*region.cells(200), strict=True)), key=lambda c: math.dist(c[1], app.scene.start)
-        )[0]
-        assert (
-            app.player.simulation.results()[0].outcome.target
-            is app.scene.ground.minima[study.result.where[cell]]
-        )
+        cell = min(enumerate(zip(*region.cells(200), strict=True)), key=lambda c: math.dist(c[1], app.scene.start))[0]
+        assert app.player.simulation.results()[0].outcome.target is app.scene.ground.minima[study.result.where[cell]]
     assert studies.basins(app.player.simulation, region) is study
 
 
@@ -134,7 +128,5 @@ def test_hovering_reads_out_the_point(drive):
     plain = app.picture()
     QTest.mouseMove(app.stage, app.at(1, -1))
     assert app.picture() != plain
-    marks = app.stage.figure.marks(
-        app.player.moment._replace(hover=app.stage.figure.surface.view.project(1, -1))
-    )
+    marks = app.stage.figure.marks(app.player.moment._replace(hover=app.stage.figure.surface.view.project(1, -1)))
     assert "θ = (1, −1)   J = 5.5" in repr([mark.key for mark in marks if mark.movable])

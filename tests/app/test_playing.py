@@ -31,11 +31,7 @@ def test_speed_is_by_the_clock_and_a_slow_machine_drops_frames(drive):
 def test_space_plays_and_pauses_whatever_has_the_focus(drive):
     app = drive()
     kinds = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit)
-    widgets = [
-        w
-        for w in app.window.findChildren(QWidget)
-        if isinstance(w, kinds) and w.isVisible() and w.isEnabled()
-    ]
+    widgets = [w for w in app.window.findChildren(QWidget) if isinstance(w, kinds) and w.isVisible() and w.isEnabled()]
     assert len(widgets) > 30
     for widget in widgets:
         assert widget.accessibleName()
@@ -66,24 +62,10 @@ def test_stepping_and_scrubbing(drive):
     [
         opening_scene(),
         scene(
-            "rosenbrock",
-            "sgd",
-            "rmsprop",
-            {"method": "gd", "average": "uniform"},
-            steps=3_000,
-            show=["3d"],
-            target=0.1,
+            "rosenbrock", "sgd", "rmsprop", {"method": "gd", "average": "uniform"}, steps=3_000, show=["3d"], target=0.1
         ),
         scene("himmelblau", "momentum", "newton", show=["swarm", "arrows", "slice"], swarm=900, steps=60),
-        scene(
-            PENGUINS | {"standardize": True},
-            "gd",
-            "sgd",
-            show=["fit"],
-            evaluations=True,
-            loglog=True,
-            band=True,
-        ),
+        scene(PENGUINS | {"standardize": True}, "gd", "sgd", show=["fit"], evaluations=True, loglog=True, band=True),
     ],
     ids=["opening", "long", "views", "data"],
 )
@@ -133,9 +115,7 @@ def test_everything_fits(drive, size):
     for widget in app.window.findChildren(QAbstractButton):
         if widget.isVisible() and widget.text() and widget is not app.window.toolbar.scenes:
             assert widget.width() >= widget.sizeHint().width()
-            assert app.window.rect().contains(
-                widget.mapTo(app.window, QPoint(widget.width() - 1, widget.height() - 1))
-            )
+            assert app.window.rect().contains(widget.mapTo(app.window, QPoint(widget.width() - 1, widget.height() - 1)))
 
 
 def test_every_command_has_its_own_key_and_the_list_shows_it(drive):

@@ -25,11 +25,7 @@ def plot(scene, size):
     curves = []
     for outcome in (result.outcome for result in simulation.results()):
         steps = np.arange(outcome.last + 1)
-        series = {
-            "A": outcome.points.T,
-            "B": (steps, outcome.errors("distance")),
-            "C": (steps, outcome.errors("gap")),
-        }
+        series = {"A": outcome.points.T, "B": (steps, outcome.errors("distance")), "C": (steps, outcome.errors("gap"))}
         curves += [(axes[name].plot([], [], lw=3 * 72 / 100)[0], *xy) for name, xy in series.items()]
     for name in "BC":
         axes[name].set(yscale="log", xlim=(0, scene.horizon), ylim=(1e-8, 1e2))
@@ -101,7 +97,5 @@ def save_clip(scene, path, size):
     figure, show = plot(scene, size)
     FigureCanvasAgg(figure)
     count = round(scene.horizon / scene.pace * clips.FRAME_RATE) + 1
-    animation = FuncAnimation(
-        figure, show, np.linspace(0, scene.horizon, count).astype(int), cache_frame_data=False
-    )
+    animation = FuncAnimation(figure, show, np.linspace(0, scene.horizon, count).astype(int), cache_frame_data=False)
     animation.save(path, (PillowWriter if path.suffix == ".gif" else _SameEncoder)(clips.FRAME_RATE), dpi=100)

@@ -59,21 +59,16 @@ def _saved(folder, name, scene):
 def launch(report, folder):
     first_frame = _WATCHED.format(done=True, peak=False)
     pairs = [
-        [timed(lambda _, code=code: _python("-c", code)) for code in (_EMPTY_WINDOW, first_frame)]
-        for _ in range(9)
+        [timed(lambda _, code=code: _python("-c", code)) for code in (_EMPTY_WINDOW, first_frame)] for _ in range(9)
     ]
     empty, ours = (sorted(times)[4] for times in zip(*pairs, strict=True))
     report.row("Launch to first frame, against an empty pyqtgraph window", ours / empty, "×", 1.5, ours)
     if sys.platform == "linux":
-        finished = _WATCHED.format(
-            done="stage._player.is_finished and not stage._player.simulation.busy", peak=True
-        )
+        finished = _WATCHED.format(done="stage._player.is_finished and not stage._player.simulation.busy", peak=True)
         for name, scene in {
             "six balls, 10,000 steps": race(10_000, speed=5_000),
             "24 balls, 100,000 steps": race(
-                100_000,
-                speed=50_000,
-                balls=tuple(replace(b, start=(i / 20, 0.0)) for i, b in enumerate(BALLS * 4)),
+                100_000, speed=50_000, balls=tuple(replace(b, start=(i / 20, 0.0)) for i, b in enumerate(BALLS * 4))
             ),
         }.items():
             peak = int(_python("-c", finished, _saved(folder, "memory", scene))) * 1024 / 1e6
@@ -89,14 +84,7 @@ def verbs(report, folder):
         "trace, 100,000 steps": ["trace", large],
         "trace --json, 100,000 steps": ["trace", large, "--json"],
         "export, a PNG": ["export", small, "-o", Path(folder) / "a.png"],
-        "export, a 4K PNG of 100,000 steps": [
-            "export",
-            large,
-            "-o",
-            Path(folder) / "a.png",
-            "--size",
-            "3840x2160",
-        ],
+        "export, a 4K PNG of 100,000 steps": ["export", large, "-o", Path(folder) / "a.png", "--size", "3840x2160"],
         "export --all, a lesson's PDF": ["export", "balls-and-bowls", "--all", "-o", Path(folder) / "a.pdf"],
     }.items():
         seconds = timed(lambda _, words=words: _python("-m", "ballbowl_gui", *words))
@@ -110,9 +98,7 @@ def export(report, folder):
         size, repeats = ((1280, 720), 1) if is_clip else (SIZE, 5)
 
         def moved(number):
-            return replace(
-                scene, view=scene.region.scaled(1 + number / 100, (0, 0))
-            )  # so that no contours are reused
+            return replace(scene, view=scene.region.scaled(1 + number / 100, (0, 0)))  # so that no contours are reused
 
         def ours(number, path=path, size=size):
             finish(exporting(Request(path, Lesson((moved(number),)), size=size)))

@@ -104,25 +104,19 @@ def play(report, folder):
         report.in_M("The same, presenting", cost, 1 / 3, note)
         settle(window)
         wait(1.2)
-        report.row(
-            "Paused: share of a core", timed(lambda _: wait(1), clock=time.process_time) * 100, "%", 0.2
-        )
+        report.row("Paused: share of a core", timed(lambda _: wait(1), clock=time.process_time) * 100, "%", 0.2)
     for step in (10_000, 99_900):
         with opened(race(min(2 * step, 100_000))) as window:
             cost, note = playing(window, step)
             report.row(f"Playing at step {step:,}, against step 1,000", cost / base, "×", 1.25, cost, note)
-            report.in_M(
-                f"Stepping back at step {step:,}", answer(window, lambda _: window.player.step(-1), 9)
-            )
+            report.in_M(f"Stepping back at step {step:,}", answer(window, lambda _: window.player.step(-1), 9))
     others = {
         "a typed formula": (race(2_000, Typed("(1-x)^2 + 100(y-x^2)^2")), 1 / 3),
         "a 1,000-character formula": (race(2_000, Typed(LONG_FORMULA)), None),
         "spam": (race(2_000, _spam(), show=("fit",)), 1 / 3),
         "24 balls": (
             race(
-                2_000,
-                BuiltIn("beale"),
-                balls=tuple(replace(b, start=(i / 8, -1.5)) for i, b in enumerate(BALLS * 4)),
+                2_000, BuiltIn("beale"), balls=tuple(replace(b, start=(i / 8, -1.5)) for i, b in enumerate(BALLS * 4))
             ),
             None,
         ),
@@ -146,9 +140,7 @@ def drag(report, folder):
     for name in ("bowl", "himmelblau"):
         with opened(race(200, BuiltIn(name))) as window:
             report.in_M(f"Dragging the start, {name}", drag_start(window), 2)
-            report.in_M(
-                f"Dragging α, {name}", drag_slider(window, window.sidebar.balls.controls.numbers["alpha"]), 2
-            )
+            report.in_M(f"Dragging α, {name}", drag_slider(window, window.sidebar.balls.controls.numbers["alpha"]), 2)
             if name == "bowl":
                 report.in_M("Dragging κ", drag_slider(window, window.sidebar.surface.numbers["lambda1"]), 3)
             report.in_M(f"Panning, {name}", drag_ground(window), 3)

@@ -60,8 +60,7 @@ def test_coinciding_balls_all_show():
     figure, _, pixels = drawn(content)
     x, y = map(round, figure.surface.view.project(0, 0))
     assert all(
-        has_colour(pixels[y - 25 : y + 25, x - 25 : x + 25], look.colour).sum() > 8
-        for look in looks_of(content, LIGHT)
+        has_colour(pixels[y - 25 : y + 25, x - 25 : x + 25], look.colour).sum() > 8 for look in looks_of(content, LIGHT)
     )
 
 
@@ -137,15 +136,12 @@ def test_only_good_maths_in_a_caption_is_typeset(text, formulas):
 
 def test_notation_changes_symbols_and_not_words():
     assert (
-        notated("J(θ) takes k steps of α, (1 + ck)·2^{k}; kink", "x")
-        == "f(x) takes t steps of η, (1 + ct)·2^{t}; kink"
+        notated("J(θ) takes k steps of α, (1 + ck)·2^{k}; kink", "x") == "f(x) takes t steps of η, (1 + ct)·2^{t}; kink"
     )
 
 
 def test_segments_are_cut_at_the_edge():
-    segments = np.array(
-        [[0.5, 0.5, 1e8, 0.5], [-1, -1, 2, 2], [2, 0, 3, 1], [0.2, 0.2, np.nan, 0], [0, 0, 0, 1]]
-    )
+    segments = np.array([[0.5, 0.5, 1e8, 0.5], [-1, -1, 2, 2], [2, 0, 3, 1], [0.2, 0.2, np.nan, 0], [0, 0, 0, 1]])
     cut, kept = clipped(segments, (0, 0), (1, 1))
     assert kept.tolist() == [0, 1, 4] and cut == pytest.approx(
         np.array([[0.5, 0.5, 1, 0.5], [0, 0, 1, 1], [0, 0, 0, 1]])

@@ -31,10 +31,7 @@ def export(path, *scenes, **options):
 
 def difference(first, second):
     """The largest difference between two pictures, seen out of focus, so that only real ones count."""
-    a, b = (
-        np.array(each.convert("RGB").resize(SIZE).filter(ImageFilter.BoxBlur(6)), int)
-        for each in (first, second)
-    )
+    a, b = (np.array(each.convert("RGB").resize(SIZE).filter(ImageFilter.BoxBlur(6)), int) for each in (first, second))
     return abs(a - b).max()
 
 
@@ -61,16 +58,12 @@ def test_vector_files_look_like_the_png_in_other_renderers(tmp_path, content, su
         pytest.skip(f"{command.split()[0]} is not installed")
     path = export(tmp_path / f"figure{suffix}", content, step=12)
     subprocess.run([word.format(path) for word in command.split()], check=True)
-    assert (
-        difference(Image.open(f"{path}.png"), Image.open(export(tmp_path / "qt.png", content, step=12))) < 50
-    )
+    assert difference(Image.open(f"{path}.png"), Image.open(export(tmp_path / "qt.png", content, step=12))) < 50
 
 
 def test_an_svg_is_vectors_and_users_text_stays_text(tmp_path):
     title, label = "<script>a & b</script> ^{x}\x01", "]]><b>$x$"
-    tree = ElementTree.parse(
-        export(tmp_path / "a.svg", scene("bowl", {"method": "gd", "label": label}, title=title))
-    )
+    tree = ElementTree.parse(export(tmp_path / "a.svg", scene("bowl", {"method": "gd", "label": label}, title=title)))
     tags = {element.tag.split("}")[1] for element in tree.iter()}
     assert not tags & {"script", "image", "b"} and "path" in tags
     assert {title[:-1], label} <= {(element.text or "").strip() for element in tree.iter()}
@@ -78,16 +71,14 @@ def test_an_svg_is_vectors_and_users_text_stays_text(tmp_path):
 
 def test_one_panel_dark_and_without_the_caption(tmp_path):
     plain, captioned = (
-        Image.open(export(tmp_path / f"{on}.png", panel="gap", theme="dark", caption=on))
-        for on in (False, True)
+        Image.open(export(tmp_path / f"{on}.png", panel="gap", theme="dark", caption=on)) for on in (False, True)
     )
     assert np.median(plain) < 40 and difference(plain, captioned) > 50
 
 
 def test_a_gif_has_true_colours_the_scenes_speed_and_ends_on_the_last_step(tmp_path):
     frames = [
-        (f.convert("RGB"), f.info["duration"])
-        for f in ImageSequence.Iterator(Image.open(export(tmp_path / "a.gif")))
+        (f.convert("RGB"), f.info["duration"]) for f in ImageSequence.Iterator(Image.open(export(tmp_path / "a.gif")))
     ]
     assert sum(duration for _, duration in frames[:-1]) == 2_000
     colours = {colour for _, colour in frames[-1][0].getcolors()}
@@ -99,13 +90,7 @@ def test_a_gif_has_true_colours_the_scenes_speed_and_ends_on_the_last_step(tmp_p
 def test_an_mp4_is_h264_of_an_even_size(tmp_path):
     with av.open(export(tmp_path / "a.mp4", size=(999, 561))) as container:
         codec, frames = container.streams.video[0].codec_context, list(container.decode(video=0))
-        assert (codec.name, codec.pix_fmt, codec.width, codec.height, len(frames)) == (
-            "h264",
-            "yuv420p",
-            1000,
-            562,
-            51,
-        )
+        assert (codec.name, codec.pix_fmt, codec.width, codec.height, len(frames)) == ("h264", "yuv420p", 1000, 562, 51)
     assert difference(frames[-1].to_image(), Image.open(export(tmp_path / "last.png"))) < 20
 
 
@@ -122,16 +107,9 @@ def test_memory_does_not_grow_with_a_clips_length(tmp_path):
 
 def test_a_handout_is_one_pdf_or_numbered_files(tmp_path):
     scenes = RACE, scene("cone"), scene("pits")
-    assert (
-        len(re.findall(rb"/Type /Page\b", export(tmp_path / "all.pdf", *scenes, index=None).read_bytes()))
-        == 3
-    )
+    assert len(re.findall(rb"/Type /Page\b", export(tmp_path / "all.pdf", *scenes, index=None).read_bytes())) == 3
     export(tmp_path / "page.svg", *scenes, index=None)
-    assert sorted(path.name for path in tmp_path.glob("page*")) == [
-        "page-01.svg",
-        "page-02.svg",
-        "page-03.svg",
-    ]
+    assert sorted(path.name for path in tmp_path.glob("page*")) == ["page-01.svg", "page-02.svg", "page-03.svg"]
 
 
 @pytest.mark.parametrize("label", ["=1+1", "+cmd", "-2", "@x", "\t=1", ' =a,"b"\nc'])

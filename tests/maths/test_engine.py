@@ -10,9 +10,7 @@ from tests.helpers import FIXTURES, PENGUINS, bowl, outcome, results
 CASES = json.loads((FIXTURES / "optax_paths.json").read_text())["cases"]
 
 
-@pytest.mark.parametrize(
-    "case", CASES, ids=lambda case: f"{case['surface']['name']}-{case['ball']['method']}"
-)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['surface']['name']}-{case['ball']['method']}")
 def test_paths_match_optax(case):
     found = outcome(case["surface"], case["ball"], start=case["start"], steps=len(case["points"]) - 1)
     assert found.points == pytest.approx(np.array(case["points"]), rel=1e-9, abs=1e-12)
@@ -30,9 +28,7 @@ def test_schedules(schedule, factor):
 def test_averages(k):
     uniform, weighted = (
         each.outcome.run
-        for each in results(
-            "cone", *({"method": "gd", "average": a} for a in ("uniform", "weighted")), steps=700
-        )
+        for each in results("cone", *({"method": "gd", "average": a} for a in ("uniform", "weighted")), steps=700)
     )
     before = uniform.points[:k]
     assert uniform.average_points[k] == pytest.approx(before.mean(axis=0))
@@ -71,38 +67,14 @@ def test_uniform_draws_are_uniform_across_seeds_and_steps():
         ("bowl", {"method": "gd", "alpha": 1.1}, [1, 1], "diverged", "diverged at step 9"),
         ("bowl", {"method": "momentum", "alpha": 1e308}, [1, 1], "diverged", "diverged at step 1"),
         ("exponential", {"method": "newton"}, [-7, 0], "diverged", "diverged at step 1"),
-        (
-            "double-well",
-            {"method": "gd", "alpha": 0.1},
-            [1.9, 1],
-            "converged",
-            "local minimum, 0.33 above the best",
-        ),
+        ("double-well", {"method": "gd", "alpha": 0.1}, [1.9, 1], "converged", "local minimum, 0.33 above the best"),
         ("double-well", {"method": "newton"}, [0.4, 1], "saddle", "at a saddle"),
         ("himmelblau", {"method": "newton"}, [-0.3, -0.9], "saddle", "at a maximum"),
         ("quartic", {"method": "newton"}, [1, 0], "stuck", "Hessian is singular"),
         ("cone", {"method": "newton"}, [0.3, 0.4], "stuck", "Hessian is singular"),
-        (
-            {"formula": "ln x + y^2"},
-            {"method": "gd", "alpha": 2},
-            [1, 1],
-            "stuck",
-            "left the domain at step 1",
-        ),
-        (
-            {"formula": "sqrt(x) + y^2"},
-            {"method": "gd"},
-            [-1, 1],
-            "stuck",
-            "starts where there is no surface",
-        ),
-        (
-            {"formula": "(x-y)^2"},
-            {"method": "gd", "alpha": 0.2},
-            [1, 0],
-            "converged",
-            "converged on level ground",
-        ),
+        ({"formula": "ln x + y^2"}, {"method": "gd", "alpha": 2}, [1, 1], "stuck", "left the domain at step 1"),
+        ({"formula": "sqrt(x) + y^2"}, {"method": "gd"}, [-1, 1], "stuck", "starts where there is no surface"),
+        ({"formula": "(x-y)^2"}, {"method": "gd", "alpha": 0.2}, [1, 0], "converged", "converged on level ground"),
         ({"formula": "-e^(-x^2-y^2)"}, {"method": "gd", "alpha": 0.2}, [9, 9], "rolling", "rolling"),
     ],
 )
@@ -120,9 +92,7 @@ def test_errors_are_measured_to_the_minimum_where_the_ball_ends():
 
 
 def test_a_formula_in_x_alone_leaves_y_where_it_is():
-    noisy, newton = (
-        each.outcome for each in results({"formula": "(x-1)^4"}, "sgd", "newton", start=[2, 0.5], steps=9)
-    )
+    noisy, newton = (each.outcome for each in results({"formula": "(x-1)^4"}, "sgd", "newton", start=[2, 0.5], steps=9))
     assert (noisy.points[:, 1] == 0.5).all()
     assert newton.errors("distance") == pytest.approx((2 / 3) ** np.arange(10))
 

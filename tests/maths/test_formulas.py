@@ -59,20 +59,14 @@ READINGS = {
 @pytest.mark.parametrize("formula", READINGS)
 def test_reads_what_people_type(formula):
     assert typed(formula).value(np.float64(x), np.float64(y)) == pytest.approx(READINGS[formula], rel=1e-13)
-    assert typed(plain(parse(formula))).value(np.float64(x), np.float64(y)) == pytest.approx(
-        READINGS[formula]
-    )
+    assert typed(plain(parse(formula))).value(np.float64(x), np.float64(y)) == pytest.approx(READINGS[formula])
 
 
 @pytest.mark.parametrize(
     ("formula", "gradient", "hessian"),
     [
         ("x^3 y", (3 * x * x * y, x**3), (6 * x * y, 3 * x * x, 0)),
-        (
-            "sin x cos y",
-            (cos(x) * cos(y), -sin(x) * sin(y)),
-            (-sin(x) * cos(y), -cos(x) * sin(y), -sin(x) * cos(y)),
-        ),
+        ("sin x cos y", (cos(x) * cos(y), -sin(x) * sin(y)), (-sin(x) * cos(y), -cos(x) * sin(y), -sin(x) * cos(y))),
         ("x/y", (1 / y, -x / y**2), (0, -1 / y**2, 2 * x / y**3)),
         (
             "x^y",
@@ -148,25 +142,10 @@ def test_a_formula_finite_nowhere_is_refused(formula):
 
 
 def test_the_typeset_reading_shows_the_grouping():
-    assert latex_terms(parse("sin 2x - 1/y"), ("u", "v")) == [
-        r"\operatorname{sin}\left(2\,u\right)",
-        r" - \frac{1}{v}",
-    ]
+    assert latex_terms(parse("sin 2x - 1/y"), ("u", "v")) == [r"\operatorname{sin}\left(2\,u\right)", r" - \frac{1}{v}"]
 
 
-PIECES = [
-    *"xyxy+-*/^()|,.2 0e9a√²π{}_\\",
-    "sin",
-    "ln",
-    "max(",
-    "exp(",
-    "1e308",
-    "\\frac",
-    "θ₁",
-    "abs",
-    "tan",
-    "0.5",
-]
+PIECES = [*"xyxy+-*/^()|,.2 0e9a√²π{}_\\", "sin", "ln", "max(", "exp(", "1e308", "\\frac", "θ₁", "abs", "tan", "0.5"]
 
 
 @given(st.one_of(st.text(max_size=40), st.lists(st.sampled_from(PIECES), max_size=14).map("".join)))

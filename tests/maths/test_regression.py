@@ -35,9 +35,7 @@ def test_the_cost_and_a_batchs_gradient_are_means_over_rows(data):
     (*features, target), point = run.surface.table, run.points[4]
     score = point @ features
     prediction = score if data["model"] == "linear" else 1 / (1 + np.exp(-score))
-    losses = (
-        (score - target) ** 2 / 2 if data["model"] == "linear" else np.logaddexp(0, score) - target * score
-    )
+    losses = (score - target) ** 2 / 2 if data["model"] == "linear" else np.logaddexp(0, score) - target * score
     gradients, rows = np.array(features) * (prediction - target), run.surface.batch_rows(0, range(4, 5), 5)[0]
     assert run.values(4) == pytest.approx(losses.mean())
     assert run.step(4).true_gradient == pytest.approx(gradients.mean(axis=1))

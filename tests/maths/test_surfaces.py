@@ -49,10 +49,7 @@ def test_value_gradient_and_hessian(name):
     for x, y in np.random.default_rng(0).uniform(-0.7, 0.7, (20, 2)) * surface.region.size:
         assert surface.value(x, y) == pytest.approx(f(x, y), rel=1e-11, abs=1e-14)
         assert surface.gradient(x, y) == pytest.approx(complex_step(f, x, y), rel=1e-10, abs=1e-13)
-        rows = [
-            (complex_step(f, x + a, y + b) - complex_step(f, x - a, y - b)) / (2 * h)
-            for a, b in np.eye(2) * h
-        ]
+        rows = [(complex_step(f, x + a, y + b) - complex_step(f, x - a, y - b)) / (2 * h) for a, b in np.eye(2) * h]
         assert surface.hessian_at((x, y)) == pytest.approx(np.array(rows), rel=1e-5, abs=1e-6)
 
 
@@ -81,9 +78,7 @@ MINIMA = {
 @pytest.mark.parametrize("name", MINIMA)
 def test_the_known_minima_are_found(name):
     found = sorted(minimum.point for minimum in scene(name).ground.minima)
-    assert np.array(found) == pytest.approx(
-        np.array(MINIMA[name]), abs=1e-6 if name == "himmelblau" else 1e-15
-    )
+    assert np.array(found) == pytest.approx(np.array(MINIMA[name]), abs=1e-6 if name == "himmelblau" else 1e-15)
 
 
 def test_minima_are_sorted_by_value():
@@ -114,18 +109,7 @@ def test_typed_minima_to_full_precision(formula, point):
 
 @pytest.mark.parametrize(
     "formula",
-    [
-        "x^2-y^2",
-        "x^3+y^2",
-        "x+y",
-        "5",
-        "(x-y)^2",
-        "|x-y|",
-        "(x^2+y^2-1)^2",
-        "e^x+y^2",
-        "ln(x^2+y^2)",
-        "tan(xy)",
-    ],
+    ["x^2-y^2", "x^3+y^2", "x+y", "5", "(x-y)^2", "|x-y|", "(x^2+y^2-1)^2", "e^x+y^2", "ln(x^2+y^2)", "tan(xy)"],
 )
 def test_saddles_troughs_and_poles_are_no_minima(formula):
     assert typed(formula).minima == ()
@@ -158,10 +142,7 @@ def test_the_bowl_turns_by_degrees():
         *SURFACES,
         *(bowl(1e6, 1e-2, 20), PENGUINS, PENGUINS | {"standardize": True}, SPAM),
         PENGUINS | {"model": "logistic", "features": ["body_mass_g"], "target": "sex"},
-        *(
-            {"formula": each}
-            for each in ("x^2-y^2", "x^6+y^6", "e^(3x)+e^(-x)+y^2", "-x^4-y^2", "1000|x|+|y|", "x")
-        ),
+        *({"formula": each} for each in ("x^2-y^2", "x^6+y^6", "e^(3x)+e^(-x)+y^2", "-x^4-y^2", "1000|x|+|y|", "x")),
     ],
     ids=str,
 )

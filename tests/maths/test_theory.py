@@ -89,9 +89,9 @@ def test_optimal_settings_and_their_rates(kappa, ball, alpha, rate):
 
 
 def test_tuned_momentum_exceeds_the_bare_rate_as_the_lecture_overlooks():
-    distance = result(
-        bowl(100), {"method": "momentum", "alpha": "optimal", "beta": "optimal"}
-    ).outcome.errors("distance")
+    distance = result(bowl(100), {"method": "momentum", "alpha": "optimal", "beta": "optimal"}).outcome.errors(
+        "distance"
+    )
     assert distance.max() / distance[0] == pytest.approx(2.68, abs=0.005)
 
 
@@ -101,12 +101,7 @@ def test_tuned_momentum_exceeds_the_bare_rate_as_the_lecture_overlooks():
         ("cone", {"alpha": 1, "schedule": "1/sqrt(k)", "average": "uniform"}, "average_gap", 1.5 / 10),
         ("cone", {"alpha": 0.1, "average": "uniform"}, "average_gap", 1 / 10),
         ("soft-floor", {"alpha": 1}, "gap", 6.25 / 402),
-        (
-            "pointed-bowl",
-            {"alpha": 1, "schedule": "1/k", "delay": 2, "average": "weighted"},
-            "average_gap",
-            8 / 101,
-        ),
+        ("pointed-bowl", {"alpha": 1, "schedule": "1/k", "delay": 2, "average": "weighted"}, "average_gap", 8 / 101),
         ("bowl", {"alpha": 0.1}, "gap", 5.5 * 0.81**100),
     ],
 )
@@ -154,13 +149,7 @@ def test_newtons_order_and_its_linear_rate_on_a_power():
     assert "one step" in result(bowl(100, 1, 30), "newton").theory.sentence
 
 
-@given(
-    logarithmic(1, 100),
-    logarithmic(0.01, 0.3),
-    st.floats(0.5, 0.95),
-    st.floats(0.2, 1.5),
-    st.floats(-1.5, -0.2),
-)
+@given(logarithmic(1, 100), logarithmic(0.01, 0.3), st.floats(0.5, 0.95), st.floats(0.2, 1.5), st.floats(-1.5, -0.2))
 def test_rmsprop_ends_on_its_floor(kappa, alpha, rho, x, y):
     found = result(bowl(kappa), {"method": "rmsprop", "alpha": alpha, "rho": rho}, start=[x, y], steps=2_500)
     assert found.theory.first("distance").at(np.zeros(1)) == pytest.approx(alpha / 2**0.5)
@@ -206,9 +195,7 @@ def test_the_noise_floor_is_where_the_mean_ends_and_inside_the_band():
     found = result(PENGUINS | {"standardize": True}, {"method": "sgd", "alpha": 0.1}, steps=500)
     mean, floor = (line.at(np.array([500.0]))[0] for line in found.theory.lines if line.measure == "distance")
     assert floor == pytest.approx(mean, rel=1e-9)
-    low, high = finish(crowds.band_over_seeds(found.outcome.run.surface, found.setup, 500)).limits[
-        "distance"
-    ][:, -1]
+    low, high = finish(crowds.band_over_seeds(found.outcome.run.surface, found.setup, 500)).limits["distance"][:, -1]
     assert low < floor < high
 
 

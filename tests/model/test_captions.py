@@ -117,7 +117,8 @@ def _(gd, momentum):
 
 @check("An almost flat valley")
 def _(gd, momentum):
-    yield f"within 0.05 of the minimum, GD needs {first_within(gd, 0.05)} steps and momentum {first_within(momentum, 0.05)}"
+    yield f"within 0.05 of the minimum, GD needs {first_within(gd, 0.05)} steps"
+    yield f"momentum {first_within(momentum, 0.05)}"
 
 
 @check("AdaGrad, then RMSProp")
@@ -165,9 +166,7 @@ def _(constant, shrinking):
 @check("Noise escapes too")
 def _(one, sixteen):
     def share(ball):
-        *_, (x, _) = positions(
-            ball.outcome.run.surface, replace(ball.setup, seed=np.arange(4_000)), ball.outcome.last
-        )
+        *_, (x, _) = positions(ball.outcome.run.surface, replace(ball.setup, seed=np.arange(4_000)), ball.outcome.last)
         return (x < 0.25).mean()
 
     assert share(one) == pytest.approx(0.86, abs=0.02) and share(sixteen) == 0
@@ -222,7 +221,8 @@ def _(gd):
 @check("The tangent: a small step")
 def _(gd):
     line = first_slice(gd)
-    yield f"η = {gd.setup.alpha} it promises {-line.tangent(1):.3g}, and the step delivers {-line.change(np.float64(1)):.3g}"
+    yield f"η = {gd.setup.alpha} it promises {-line.tangent(1):.3g}"
+    yield f"the step delivers {-line.change(np.float64(1)):.3g}"
 
 
 @check("The tangent: a long step")
@@ -244,9 +244,7 @@ def _(gd):
 @check("Taylor, away from a quadratic")
 def _(gd):
     line, deltas = first_slice(gd), np.array([1, 0.5])
-    tangent, parabola = (
-        np.divide(*(line.change(deltas) - model(deltas))) for model in (line.tangent, line.parabola)
-    )
+    tangent, parabola = (np.divide(*(line.change(deltas) - model(deltas))) for model in (line.tangent, line.parabola))
     assert (tangent, parabola) == pytest.approx((4, 8), rel=0.12)
     yield "about 4 times, the parabola's about 8"
 

@@ -63,6 +63,8 @@ def test_numbers_as_people_type_them(text, value):
         ("format = 2\nnovelty = 1", "format: 2 is newer than this Ballbowl"),
         ("format = 1", 'the key "scene" is missing'),
         ("format = = 1", "not valid TOML"),
+        ("format =\xa01", "that line holds a no-break space"),
+        ("format = 1\ntitle = “Bowls”", "a curly quotation mark"),
         ("a = " + "[" * 5_000, "nested too deeply"),
     ],
     ids=lambda value: value[-30:],
@@ -116,8 +118,7 @@ JUNK = st.recursive(
     | st.sampled_from(["optimal", "gd", "bowl", "1e400", 1e308, 5e-324, 0])
     | st.dates(),
     lambda inner: (
-        st.lists(inner, max_size=3)
-        | st.dictionaries(st.sampled_from(["x", "name", "method"]), inner, max_size=2)
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["x", "name", "method"]), inner, max_size=2)
     ),
     max_leaves=4,
 )

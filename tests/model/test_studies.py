@@ -46,9 +46,7 @@ def test_a_basin_pixel_is_where_the_single_ball_ends(ball):
         )
         alone = single(replace(base, start=start)).outcome
         fates = {"saddle": crowds.SADDLE, "diverged": crowds.DIVERGED, "stuck": crowds.DIVERGED}
-        assert where == fates.get(
-            alone.status, [each.point for each in base.ground.minima].index(alone.target.point)
-        )
+        assert where == fates.get(alone.status, [each.point for each in base.ground.minima].index(alone.target.point))
         seen.add(where)
     assert seen >= {0, 1, 2, 3} and len(seen) > 4
 
@@ -81,9 +79,7 @@ def test_a_map_cell_is_the_single_balls_rate():
 def test_the_measured_v_is_the_theorys():
     rates, (alphas,) = tuned(scene(bowl(), "gd", steps=80))
     finite = np.isfinite(rates)
-    assert rates[finite] == pytest.approx(
-        np.maximum(abs(1 - alphas), abs(1 - 10 * alphas))[finite], abs=0.012
-    )
+    assert rates[finite] == pytest.approx(np.maximum(abs(1 - alphas), abs(1 - 10 * alphas))[finite], abs=0.012)
     assert (alphas[~finite] > 0.2).all()
 
 
@@ -100,7 +96,8 @@ def test_an_edit_keeps_what_it_leaves_valid():
     study = studies.tuning_map(first)
     second = Simulation(first.scene.with_ball_number("beta", 0.5), first)
     assert studies.tuning_map(second) is study
-    assert [
-        a.outcome.run is b.outcome.run for a, b in zip(first.results(), second.results(), strict=True)
-    ] == [False, True]
+    assert [a.outcome.run is b.outcome.run for a, b in zip(first.results(), second.results(), strict=True)] == [
+        False,
+        True,
+    ]
     assert studies.tuning_map(Simulation(replace(second.scene, start=(1.0, 1.0)), second)) is not study

@@ -48,6 +48,7 @@ def assert_clean(choice):
         CLEAN.replace(",", " , ").replace("\n", " \n"),
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("cost", "COST"),
+        CLEAN.replace("ö", "o\u0308"),
         CLEAN.replace("1200.25", '"$1,200.25"').replace("1900", '"1,900"').replace("-", "−"),
         CLEAN + "Total,2400.75\n",
     ],
@@ -66,20 +67,15 @@ def test_no_header(tmp_path):
 
 def test_a_workbook(tmp_path):
     def cell(text):
-        return (
-            f"<c><v>{text}</v></c>" if text[-1].isdigit() else f'<c t="inlineStr"><is><t>{text}</t></is></c>'
-        )
+        return f"<c><v>{text}</v></c>" if text[-1].isdigit() else f'<c t="inlineStr"><is><t>{text}</t></is></c>'
 
-    rows = "".join(
-        f"<row>{''.join(map(cell, row))}</row>" for row in [("A title",), ("größe", "cost"), *ROWS]
-    )
+    rows = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in [("A title",), ("größe", "cost"), *ROWS])
     relation = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     link = '<Relationships><Relationship Id="r1" Type="' + relation + '/{}" Target="{}"/></Relationships>'
     with zipfile.ZipFile(tmp_path / "book.xlsx", "w") as book:
         book.writestr("_rels/.rels", link.format("officeDocument", "xl/workbook.xml"))
         book.writestr(
-            "xl/workbook.xml",
-            f'<workbook xmlns:r="{relation}"><sheets><sheet name="S" r:id="r1"/></sheets></workbook>',
+            "xl/workbook.xml", f'<workbook xmlns:r="{relation}"><sheets><sheet name="S" r:id="r1"/></sheets></workbook>'
         )
         book.writestr("xl/_rels/workbook.xml.rels", link.format("worksheet", "worksheets/sheet1.xml"))
         book.writestr("xl/worksheets/sheet1.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
@@ -95,7 +91,7 @@ def test_rows_with_a_missing_value_are_dropped_and_counted(tmp_path):
 
 
 def test_the_later_word_is_1(tmp_path):
-    table = load(tmp_path, "a,b\n1,Yes\n2,no\n3,yes \n4,No\n")
+    table = load(tmp_path, "a,b\n1,Yes\n2,no\n3,yes \n4,Ｎo\n")
     assert design_of(choose(table, ("a",), "b", "logistic")).target.values.tolist() == [1, 0, 1, 0]
 
 

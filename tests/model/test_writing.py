@@ -98,9 +98,7 @@ def test_the_format_1_file_with_every_key_opens_whole():
 @pytest.mark.parametrize("header", ["x,y,other", "it'''s,\"a,b\",other", "2019,2020,other"])
 def test_a_lesson_carries_the_columns_that_it_uses(header, tmp_path):
     table = finish(
-        tables.from_text(
-            "spam", f"{header}\n1,2.5,secret\n2,,secret\n3,6.125,secret\n4,7,secret\n", plain=True
-        )
+        tables.from_text("spam", f"{header}\n1,2.5,secret\n2,,secret\n3,6.125,secret\n4,7,secret\n", plain=True)
     )
     scene = replace(opening_scene(), surface=Data(table, "linear", table.names[:1], table.names[1]), steps=5)
     finish(saving(Lesson((scene, scene)), tmp_path / "lesson.toml"))

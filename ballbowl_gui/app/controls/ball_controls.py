@@ -23,9 +23,7 @@ def shown_parameters(scene: Scene, setup: Setup, unfolded: bool) -> tuple[Parame
     idle = settings.idle_numbers(scene, setup) - {"batch"}
     upfront = {"batch"} if setup.method.batch else set()
     return tuple(
-        p
-        for p in scene.ball.parameters
-        if p.name not in idle and (unfolded or not p.tucked or p.name in upfront)
+        p for p in scene.ball.parameters if p.name not in idle and (unfolded or not p.tucked or p.name in upfront)
     )
 
 
@@ -40,29 +38,18 @@ class BallControls(QWidget):
     ):
         super().__init__()
         self._document, self._unfolded = document, unfolded
-        self.numbers = {
-            p.name: NumberControl(p, partial(self._set_number, p.name), on_card=True) for p in parameters
-        }
+        self.numbers = {p.name: NumberControl(p, partial(self._set_number, p.name), on_card=True) for p in parameters}
         self._edge = label(kind="warning", wrap=True)
         self.optimal = button(
             "Optimal", "Keep the best settings while the surface changes", self._toggle_optimal, "chip"
         )
         self.optimal.setCheckable(True)
         self.reseed = button("Reseed", "Draw other noise (N)", commands["reseed"].trigger, "chip")
-        self.more = button(
-            "Less" if unfolded else "More", "Show or hide the ball's other settings", fold, "link"
-        )
+        self.more = button("Less" if unfolded else "More", "Show or hide the ball's other settings", fold, "link")
         alpha, *others = self.numbers.values()
         options = self._options(commands) if unfolded else []
         self.setLayout(
-            column(
-                alpha,
-                self._edge,
-                *others,
-                *options,
-                row(self.optimal, self.reseed, STRETCH, self.more),
-                spacing=3,
-            )
+            column(alpha, self._edge, *others, *options, row(self.optimal, self.reseed, STRETCH, self.more), spacing=3)
         )
 
     def _options(self, commands: dict[str, QAction]) -> list[QWidget]:
@@ -77,9 +64,7 @@ class BallControls(QWidget):
             "chip",
         )
         self.start = PairControl(
-            "Own start",
-            "This ball's own start; Shift-click sets it too",
-            lambda point: self._change(start=point),
+            "Own start", "This ball's own start; Shift-click sets it too", lambda point: self._change(start=point)
         )
         self.start.field.setPlaceholderText("shared")
         message = label(kind="warning", wrap=True)
@@ -105,11 +90,7 @@ class BallControls(QWidget):
         """Letting go keeps the numbers where they are."""
         scene = self._document.scene
         for name in settings.optimal_settings(scene.ball, scene.ground):
-            number = (
-                OPTIMAL
-                if self.optimal.isChecked()
-                else settings.resolved(name, self._document.scene.ball, scene)
-            )
+            number = OPTIMAL if self.optimal.isChecked() else settings.resolved(name, self._document.scene.ball, scene)
             scene = scene.with_ball_number(name, number)
         self._document.edit(scene)
 
@@ -131,9 +112,7 @@ class BallControls(QWidget):
         self._show_edge(setup, said)
         self.optimal.setVisible(bool(best))
         self.optimal.setText("Optimal" if surface.bowl else "Locally optimal")
-        self.optimal.setChecked(
-            bool(best) and all(settings.is_asked_best(ball, key, surface) for key in best)
-        )
+        self.optimal.setChecked(bool(best) and all(settings.is_asked_best(ball, key, surface) for key in best))
         self.reseed.setVisible(bool(setup.batch))
         if self._unfolded:
             self.schedule.setCurrentText(ball.schedule)
@@ -145,11 +124,7 @@ class BallControls(QWidget):
     def _show_edge(self, setup: Setup, said: Callable[[str], str]) -> None:
         surface, control = self._document.scene.ground, self.numbers["alpha"]
         curvature, recurrence = settings.curvature_for(surface, setup.method), setup.method.recurrence
-        edge = (
-            recurrence.edge(setup.beta) / curvature[1]
-            if curvature and recurrence and setup.is_plain
-            else None
-        )
+        edge = recurrence.edge(setup.beta) / curvature[1] if curvature and recurrence and setup.is_plain else None
         control.slider.unstable = control.share(edge) if edge else None
         verb = "diverges" if surface.bowl else "can't settle"
         say(self._edge, said(f"{verb} past α = {wording.number(edge)}") if edge else "")

@@ -58,7 +58,8 @@ class Face(QAbstractButton):
 
 class BallRow(QFrame):
     def __init__(self, document: Document, index: int, remove: QAction) -> None:
-        super().__init__(objectName="ball")
+        super().__init__()
+        self.setObjectName("ball")
         self._document, self._index = document, index
         self.face = Face()
         self.face.clicked.connect(lambda: document.select(index))

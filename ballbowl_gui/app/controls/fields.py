@@ -23,9 +23,7 @@ _CLICKER = (Qt.Key.Key_Left, Qt.Key.Key_Right)
 class Field(QLineEdit):
     """Hands on what is typed when Enter is pressed or the focus leaves. A complaint goes in `message`."""
 
-    def __init__(
-        self, description: str, commit: Callable[[str], object], message: QLabel, width: float = 0
-    ) -> None:
+    def __init__(self, description: str, commit: Callable[[str], object], message: QLabel, width: float = 0) -> None:
         super().__init__()
         self._commit, self._message, self._width = commit, message, width
         self._shown = ""
@@ -72,9 +70,7 @@ class Field(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            undoes = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
-                QKeySequence.StandardKey.Redo
-            )
+            undoes = event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
             plays = event.key() == Qt.Key.Key_Space and not (self.takes_spaces or self.isModified())
             if (
                 plays
@@ -89,9 +85,7 @@ class Field(QLineEdit):
 def read_pair(text: str) -> Point:
     """Two numbers, as in `1, 2`, `(0.5, -1)` or `0,5; -1`."""
     inner = text.strip("()[] ")
-    parts = next(
-        (found for mark in (";", r",\s+", r"\s+", ",") if len(found := re.split(mark, inner)) == 2), None
-    )
+    parts = next((found for mark in (";", r",\s+", r"\s+", ",") if len(found := re.split(mark, inner)) == 2), None)
     if parts is None:
         raise InputError("type two numbers, as in -1.2, 0.6")
     x, y = (value_of(read_number(COORDINATE, part.strip(" ,"))) for part in parts)
@@ -134,10 +128,7 @@ class NumberControl(QWidget):
         self.title = label(f"{parameter.label} {parameter.symbol}".strip())
         message = label(kind="warning", wrap=True)
         self.field = Field(
-            f"{self.title.text()}: type 0.5, 1e-3 or 2/11, or nothing for the default",
-            self._typed,
-            message,
-            74,
+            f"{self.title.text()}: type 0.5, 1e-3 or 2/11, or nothing for the default", self._typed, message, 74
         )
         self.slider = Slider(on_card)
         describe(self.slider, self.title.text())
@@ -147,16 +138,12 @@ class NumberControl(QWidget):
         self.setLayout(column(self.heading, self.slider, message, spacing=1))
 
     def _typed(self, text: str) -> None:
-        self._commit(
-            OPTIMAL if text.lower() == OPTIMAL else read_number(self.parameter, text) if text else None, None
-        )
+        self._commit(OPTIMAL if text.lower() == OPTIMAL else read_number(self.parameter, text) if text else None, None)
 
     def _slid(self, notch: int) -> None:
         value = self._scale.value(notch / NOTCHES)
         number = round(value) if self.parameter.whole else rounded(value, 4 if 0.99 < value < 1 else 3)
-        self.field.attempt(
-            lambda: self._commit(number, self._gesture if self.slider.isSliderDown() else self)
-        )
+        self.field.attempt(lambda: self._commit(number, self._gesture if self.slider.isSliderDown() else self))
 
     def share(self, value: float) -> float:
         return min(max(float(self._scale.share(max(value, 1e-300) if self._scale.log else value)), -1), 2)

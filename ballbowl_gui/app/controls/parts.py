@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QHBoxLayout,
     QLabel,
@@ -26,9 +27,16 @@ def describe(widget: QWidget, description: str) -> None:
     widget.setAccessibleName(description)
 
 
+def _set_up(widget: QWidget, description: str, kind: str) -> None:
+    """`kind` picks its rule in the style sheet. A click leaves the keyboard with the commands."""
+    describe(widget, description)
+    widget.setObjectName(kind)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
-    made = QLabel(objectName=kind, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
-    made.setText(text)
+    made = QLabel(text=text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    made.setObjectName(kind)
     if wrap:
         made.setMinimumWidth(1)  # or one long word would widen everything
     return made
@@ -40,11 +48,9 @@ def say(target: QLabel, text: str) -> None:
     target.setVisible(bool(text))
 
 
-def button(
-    text: str, description: str, action: Callable[[], object] | None = None, kind: str = ""
-) -> QPushButton:
-    made = QPushButton(text, objectName=kind, focusPolicy=Qt.FocusPolicy.TabFocus)
-    describe(made, description)
+def button(text: str, description: str, action: Callable[[], object] | None = None, kind: str = "") -> QPushButton:
+    made = QPushButton(text)
+    _set_up(made, description, kind)
     if action:
         made.clicked.connect(lambda: action())
     return made
@@ -63,15 +69,23 @@ def command_button(text: str, action: QAction, kind: str = "") -> QPushButton:
     return made
 
 
+def switch(text: str, description: str, on: bool) -> QCheckBox:
+    made = QCheckBox(text)
+    _set_up(made, description, "")
+    made.setChecked(on)
+    return made
+
+
 def choice(
-    description: str, options: list[str], chosen: Callable[[int], object], kind: str = ""
+    description: str, options: list[str], chosen: Callable[[int], object] | None = None, kind: str = ""
 ) -> QComboBox:
-    made = QComboBox(objectName=kind, maxVisibleItems=30, focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = QComboBox(maxVisibleItems=30)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(8)
     made.addItems(options)
-    describe(made, description)
-    made.activated.connect(chosen)
+    _set_up(made, description, kind)
+    if chosen:
+        made.activated.connect(chosen)
     return made
 
 

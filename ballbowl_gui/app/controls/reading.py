@@ -57,9 +57,7 @@ class Reading(QWidget):
                 self._lines.append([])
             self._lines[-1].append(formula)
         self._lines = self._lines[:_MOST_LINES]
-        self.setFixedHeight(
-            max(px(30), round(sum(self._extent(line)[1] for line in self._lines) * self._size()))
-        )
+        self.setFixedHeight(max(px(30), round(sum(self._extent(line)[1] for line in self._lines) * self._size())))
         self.update()
 
     def _size(self) -> float:

@@ -18,7 +18,9 @@ from ballbowl_gui.model.scene import SWARM, Scene
 
 class Sidebar(QScrollArea):
     def __init__(self, document: Document, surface: SurfaceBox, balls: BallList) -> None:
-        super().__init__(objectName="sidebar", widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__(widgetResizable=True)
+        self.setObjectName("sidebar")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._document, self.surface, self.balls = document, surface, balls
         self.swarm = NumberControl(SWARM, self._set_swarm)
         self._selected = document.scene.selected
@@ -29,9 +31,7 @@ class Sidebar(QScrollArea):
         self.setFixedWidth(px(268))
 
     def _set_swarm(self, number: Number | None, gesture: Hashable) -> None:
-        self._document.edit(
-            replace(self._document.scene, swarm=int(value_of(number or Scene.swarm))), gesture
-        )
+        self._document.edit(replace(self._document.scene, swarm=int(value_of(number or Scene.swarm))), gesture)
 
     def refresh(self) -> None:
         scene = self._document.scene

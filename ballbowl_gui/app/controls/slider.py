@@ -50,12 +50,7 @@ class Slider(QSlider):
 
             track(self.across(0), self.across(1), theme.rule)
             if self.unstable is not None and self.unstable < 1:
-                track(
-                    self.across(self.unstable),
-                    self.across(1),
-                    mixed(theme.paper, theme.warning, 0.42),
-                    px(3.6),
-                )
+                track(self.across(self.unstable), self.across(1), mixed(theme.paper, theme.warning, 0.42), px(3.6))
             track(self.across(0), at, colour)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen(colour, px(3.4 if self.hasFocus() else 2)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from ballbowl_gui.app.controls.fields import Field, NumberControl, PairControl
 from ballbowl_gui.app.controls.parts import (
@@ -14,12 +14,12 @@ from ballbowl_gui.app.controls.parts import (
     button,
     choice,
     column,
-    describe,
     discard,
     holder,
     label,
     row,
     say,
+    switch,
 )
 from ballbowl_gui.app.controls.reading import Reading
 from ballbowl_gui.app.document import Document
@@ -52,13 +52,9 @@ class FormulaField(Field):
     def complain(self, error: InputError) -> None:
         text, at, excerpt = self.text().strip(), error.position, ""
         if at is not None and at < len(text):
-            before, culprit, after = map(
-                html.escape, (text[max(0, at - 12) : at], text[at], text[at + 1 : at + 11])
-            )
+            before, culprit, after = map(html.escape, (text[max(0, at - 12) : at], text[at], text[at + 1 : at + 11]))
             colours = f"background: {Style.theme.warning}; color: {Style.theme.paper}"
-            excerpt = (
-                f'{"…" * (at > 12)}{before}<span style="{colours}">&nbsp;{culprit}&nbsp;</span>{after}<br>'
-            )
+            excerpt = f'{"…" * (at > 12)}{before}<span style="{colours}">&nbsp;{culprit}&nbsp;</span>{after}<br>'
         say(self._message, excerpt + html.escape(as_sentence(error)))
 
     def show_text(self, text: str) -> None:
@@ -82,7 +78,7 @@ class SurfaceBox(QWidget):
             pick_columns,
         )
         self._is_editing = self._is_unfolded = False
-        self._built_for: Hashable = None
+        self._built_for: object = None
         self._body: QWidget | None = None
         self._refreshers: list[Callable[[], None]] = []
         self.numbers: dict[str, NumberControl] = {}
@@ -139,9 +135,7 @@ class SurfaceBox(QWidget):
         scene = self._document.scene
         if parameter.per and number is not None:
             number = parameter.checked(value_of(number) * (scene.surface.values()[parameter.per] or 1))
-        self._document.edit(
-            replace(scene, surface=scene.surface.with_number(parameter.name, number)), gesture
-        )
+        self._document.edit(replace(scene, surface=scene.surface.with_number(parameter.name, number)), gesture)
 
     def _set_range(self, side: int, pair: Point | None) -> None:
         scene = self._document.scene
@@ -161,9 +155,7 @@ class SurfaceBox(QWidget):
             surface = self._document.scene.surface
             values = surface.values()
             unit = values.get(parameter.per) or 1
-            control.show_number(
-                values[parameter.name] / unit, surface.number(parameter.name) if unit == 1 else None
-            )
+            control.show_number(values[parameter.name] / unit, surface.number(parameter.name) if unit == 1 else None)
 
         self.numbers[parameter.name] = control
         self._refreshers.append(refresh)
@@ -172,30 +164,20 @@ class SurfaceBox(QWidget):
     def _range_control(self, side: int) -> QWidget:
         name = "xy"[side // 2]
         control = PairControl(
-            f"Range of {name}",
-            f"The lowest and highest {name} to search for minima",
-            partial(self._set_range, side),
+            f"Range of {name}", f"The lowest and highest {name} to search for minima", partial(self._set_range, side)
         )
-        self._refreshers.append(
-            lambda: control.show_pair(self._document.scene.ground.region[side : side + 2])
-        )
+        self._refreshers.append(lambda: control.show_pair(self._document.scene.ground.region[side : side + 2]))
         return control
 
     def _data_controls(self, data: Data) -> list[QWidget]:
         surface, design = self._document.scene.ground, design_of(data)
         low, high = surface.minima[0].curvature or (1, 1)
-        self.standardize = QCheckBox("Standardize", checked=data.standardize)
-        describe(
-            self.standardize,
-            "Divide each feature by its standard deviation, and centre it if there is an intercept",
-        )
+        description = "Divide each feature by its standard deviation, and centre it if there is an intercept"
+        self.standardize = switch("Standardize", description, data.standardize)
         self.standardize.clicked.connect(lambda on: self._move_to(replace(data, standardize=on)))
         dropped = f"; {design.dropped:,} with a missing value dropped" if design.dropped else ""
         return [
-            label(
-                f"{data.table.name}: {data.model} fit of {data.target}. {surface.rows:,} rows{dropped}.",
-                wrap=True,
-            ),
+            label(f"{data.table.name}: {data.model} fit of {data.target}. {surface.rows:,} rows{dropped}.", wrap=True),
             holder(row(self.standardize, STRETCH, label(f"κ = {wording.number(high / low)}"))),
             label(f"Best: {data.equation(*surface.minima[0].point)}", "quiet", wrap=True),
         ]
@@ -204,9 +186,7 @@ class SurfaceBox(QWidget):
         self._refreshers, self.numbers = [], {}
         is_typed = isinstance(surface, Typed)
         widgets = [
-            self._number_control(each, is_typed)
-            for each in surface.parameters
-            if self._is_unfolded or not each.tucked
+            self._number_control(each, is_typed) for each in surface.parameters if self._is_unfolded or not each.tucked
         ]
         widgets += [self._range_control(side) for side in (0, 2)] if is_typed and self._is_unfolded else []
         widgets += self._data_controls(surface) if isinstance(surface, Data) else []
@@ -236,21 +216,12 @@ class SurfaceBox(QWidget):
         if not isinstance(surface, Data):
             self.reading.show_tree(surface.tree, self._document.lesson.notation)
             if shows_field:
-                self.formula.show_text(
-                    surface.formula if isinstance(surface, Typed) else surface.as_typed().formula
-                )
+                self.formula.show_text(surface.formula if isinstance(surface, Typed) else surface.as_typed().formula)
 
     def _index_of(self, surface: SurfaceChoice) -> int:
         if isinstance(surface, BuiltIn):
             return list(SURFACES).index(surface.name)
         if isinstance(surface, Typed):
             return self.picker.findText(_FORMULA)
-        mine = surface.table.is_bundled and (
-            surface.table.name,
-            surface.model,
-            surface.features,
-            surface.target,
-        )
-        return self.picker.findText(
-            next((title for title, each in _EXAMPLES.items() if each[:4] == mine), _OPEN_DATA)
-        )
+        mine = surface.table.is_bundled and (surface.table.name, surface.model, surface.features, surface.target)
+        return self.picker.findText(next((title for title, each in _EXAMPLES.items() if each[:4] == mine), _OPEN_DATA))

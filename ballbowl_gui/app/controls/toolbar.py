@@ -38,9 +38,11 @@ class Toolbar(QFrame):
         menus: dict[str, QMenu],
         open_lesson: Callable[[Path, int], None],
     ):
-        super().__init__(objectName="toolbar")
+        super().__init__()
+        self.setObjectName("toolbar")
         self._document, self._commands, self._open_lesson = document, commands, open_lesson
-        self.scene_menu = QMenu(self, styleSheet="QMenu { menu-scrollable: 1; }")
+        self.scene_menu = QMenu(self)
+        self.scene_menu.setObjectName("scenes")
         self.scene_menu.aboutToShow.connect(self._fill_scene_menu)
         self.scenes = _menu_button("", "Choose a scene or a bundled lesson", self.scene_menu)
         self.scenes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -68,8 +70,7 @@ class Toolbar(QFrame):
         menu.clear()
         for index, scene in enumerate(document.lesson.scenes):
             action = menu.addAction(
-                menu_text(f"{index + 1}. {scene.title[:70] or 'Untitled scene'}"),
-                partial(document.go_to, index),
+                menu_text(f"{index + 1}. {scene.title[:70] or 'Untitled scene'}"), partial(document.go_to, index)
             )
             action.setCheckable(True)
             action.setChecked(index == document.index)
@@ -78,22 +79,16 @@ class Toolbar(QFrame):
             if not (document.path and is_bundled(document.path) and document.path.name == path.name):
                 submenu = menu.addMenu(menu_text(title))
                 for index, scene_title in enumerate(scenes):
-                    submenu.addAction(
-                        menu_text(f"{index + 1}. {scene_title}"), partial(self._open_lesson, path, index)
-                    )
+                    submenu.addAction(menu_text(f"{index + 1}. {scene_title}"), partial(self._open_lesson, path, index))
         menu.addSeparator()
         menu.addActions([self._commands[name] for name in ("reword", "duplicate scene")])
 
     def refresh(self) -> None:
         lesson, scene = self._document.lesson, self._document.scene
-        place = (
-            f"{self._document.index + 1} of {len(lesson.scenes)}  ·  {scene.title[:100] or 'Untitled scene'}"
-        )
+        place = f"{self._document.index + 1} of {len(lesson.scenes)}  ·  {scene.title[:100] or 'Untitled scene'}"
         text = place if len(lesson.scenes) > 1 or scene.title else "Lessons and scenes"
         room = self.scenes.width() - px(40)
-        self.scenes.setText(
-            menu_text(QFontMetrics(control_font()).elidedText(text, Qt.TextElideMode.ElideRight, room))
-        )
+        self.scenes.setText(menu_text(QFontMetrics(control_font()).elidedText(text, Qt.TextElideMode.ElideRight, room)))
         self.views["fit"].setVisible(scene.ground.rows > 1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -42,24 +42,18 @@ class Counter(QWidget):
             painter.fillRect(self.rect(), solid(Style.theme.panel))
             painter.setFont(control_font())
             painter.setPen(solid(Style.theme.ink))
-            painter.drawText(
-                self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, self.text
-            )
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, self.text)
 
 
 class Transport(QFrame):
     def __init__(self, document: Document, player: Player, commands: dict[str, QAction]) -> None:
-        super().__init__(objectName="transport")
+        super().__init__()
+        self.setObjectName("transport")
         self._document, self._player = document, player
         self._was_playing: bool | None = None
         self.buttons = {
             shape: command_button("", commands[name], "primary" if shape == "play" else "")
-            for shape, name in (
-                ("restart", "restart"),
-                ("back", "step back"),
-                ("play", "play"),
-                ("forward", "step"),
-            )
+            for shape, name in (("restart", "restart"), ("back", "step back"), ("play", "play"), ("forward", "step"))
         }
         for shape, each in self.buttons.items():
             each.setIcon(icon(shape, Style.theme.ink))
@@ -72,9 +66,7 @@ class Transport(QFrame):
         self.horizon = Field(
             "The horizon: how many steps to run", lambda text: self._typed(STEPS, text), self.message, 64
         )
-        self.speed = Field(
-            "The speed, in steps per second", lambda text: self._typed(SPEED, text), self.message, 50
-        )
+        self.speed = Field("The speed, in steps per second", lambda text: self._typed(SPEED, text), self.message, 50)
         describe(self.pace, "Speed")
         self.pace.setFixedWidth(px(110))
         self.pace.valueChanged.connect(self._slid)
@@ -98,9 +90,7 @@ class Transport(QFrame):
         self._document.edit(replace(self._document.scene, **{parameter.name: value}))  # type: ignore[arg-type]
 
     def _slid(self, notch: int) -> None:
-        self._document.edit(
-            replace(self._document.scene, speed=rounded(_PACES.value(notch / NOTCHES))), self.pace
-        )
+        self._document.edit(replace(self._document.scene, speed=rounded(_PACES.value(notch / NOTCHES))), self.pace)
 
     def refresh(self) -> None:
         scene = self._document.scene

@@ -9,7 +9,8 @@ from ballbowl_gui.app.style import px
 
 class FormDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, verb: str, width: int) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.form = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.message = label(kind="warning", wrap=True)

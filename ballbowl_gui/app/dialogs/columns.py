@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem, QWidget
 
-from ballbowl_gui.app.controls.parts import choice, label
+from ballbowl_gui.app.controls.parts import choice, label, switch
 from ballbowl_gui.app.dialogs.base import FormDialog
 from ballbowl_gui.app.notices import as_sentence
 from ballbowl_gui.app.style import px
@@ -53,12 +53,10 @@ class ColumnsDialog(FormDialog):
         self.first = choice("The first feature", names, self._check)
         self.second = choice("The second feature", ["none: fit an intercept", *names], self._check)
         self.model = choice("The model", list(MODELS), self._check)
-        self.standardize = QCheckBox("Standardize the features", checked=data.standardize)
+        self.standardize = switch("Standardize the features", "Standardize the features", data.standardize)
         self.standardize.clicked.connect(self._check)
         self.summary = label(wrap=True)
-        for picker, name in zip(
-            (self.target, self.first, self.second), (data.target, *data.features), strict=False
-        ):
+        for picker, name in zip((self.target, self.first, self.second), (data.target, *data.features), strict=False):
             picker.setCurrentIndex(
                 next((i for i, each in enumerate(names) if each == name), 0) + (picker is self.second)
             )
@@ -79,7 +77,8 @@ class ColumnsDialog(FormDialog):
 
     def _preview(self, table: Table) -> QTableWidget:
         columns = [table.preview(i, _PREVIEW_ROWS) for i in range(min(len(table.names), _PREVIEW_COLUMNS))]
-        self.preview = QTableWidget(max(map(len, columns)), len(columns), accessibleName="The first rows")
+        self.preview = QTableWidget(max(map(len, columns)), len(columns))
+        self.preview.setAccessibleName("The first rows")
         self.preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.preview.setTabKeyNavigation(False)
         self.preview.setHorizontalHeaderLabels([name[:40] for name in table.names[: len(columns)]])

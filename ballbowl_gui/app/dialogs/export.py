@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from ballbowl_gui.app import filing
-from ballbowl_gui.app.controls.parts import choice
+from ballbowl_gui.app.controls.parts import choice, switch
 from ballbowl_gui.app.dialogs.base import FormDialog
 from ballbowl_gui.app.notices import as_sentence
 from ballbowl_gui.errors import InputError
@@ -18,24 +19,17 @@ _TITLES = ["PNG picture", "SVG drawing", "PDF", "GIF clip", "MP4 clip", "CSV num
 
 
 class ExportDialog(FormDialog):
-    def __init__(
-        self, parent: QWidget, shown: Request, every_scene: bool, start: Callable[[Request], None]
-    ) -> None:
+    def __init__(self, parent: QWidget, shown: Request, every_scene: bool, start: Callable[[Request], None]) -> None:
         super().__init__(parent, "Export", "Export…", 400)
         self._shown, self._start, self._scene = shown, start, shown.lesson.scenes[shown.index or 0]
         self.kind = choice("The file's format", _TITLES, self._follow_kind)
-        self.scope = choice(
-            "What to export",
-            ["This scene, at this step", "This scene, finished", "Every scene"],
-            lambda _: None,
-        )
-        self.panel = choice(
-            "The whole figure or one panel", ["whole figure", *panel_names(self._scene)], lambda _: None
-        )
-        self.pixels = QComboBox(editable=True, accessibleName="The size in pixels")
-        self.pixels.addItems(["1280x720", "1920x1080", "3840x2160", "1200x900"])
-        self.theme = choice("Light or dark", ["light", "dark"], lambda _: None)
-        self.caption = QCheckBox("With the title and caption", checked=True)
+        self.scope = choice("What to export", ["This scene, at this step", "This scene, finished", "Every scene"])
+        self.panel = choice("The whole figure or one panel", ["whole figure", *panel_names(self._scene)])
+        self.pixels = choice("The size in pixels", ["1280x720", "1920x1080", "3840x2160", "1200x900"])
+        self.pixels.setEditable(True)
+        self.pixels.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.theme = choice("Light or dark", ["light", "dark"])
+        self.caption = switch("With the title and caption", "With the title and caption", True)
         rows = {
             "Format": self.kind,
             "What": self.scope,
@@ -80,9 +74,7 @@ class ExportDialog(FormDialog):
         try:
             request = self._request()
             request.check_choices()
-            path = filing.ask_to_save(
-                self, "Export", request.path, f"{self.kind.currentText()} (*{request.format})"
-            )
+            path = filing.ask_to_save(self, "Export", request.path, f"{self.kind.currentText()} (*{request.format})")
             if path:
                 self._start(replace(request, path=path).checked())
                 super().accept()

@@ -16,8 +16,7 @@ class WordsDialog(FormDialog):
             QLineEdit(text, maxLength=MAX_TEXT) for text in (scene.title, scene.prompt, document.lesson.title)
         )
         self.caption = QPlainTextEdit(
-            tabChangesFocus=True,
-            placeholderText="A sentence or two. Maths goes between dollars: $\\alpha < 2/L$",
+            tabChangesFocus=True, placeholderText="A sentence or two. Maths goes between dollars: $\\alpha < 2/L$"
         )
         self.caption.setPlainText(scene.caption)
         self.caption.setMaximumHeight(px(96))
@@ -35,9 +34,7 @@ class WordsDialog(FormDialog):
     def accept(self) -> None:
         caption = self.caption.toPlainText().strip()
         if len(caption) > MAX_TEXT:
-            self.message.setText(
-                f"A caption may have {MAX_TEXT:,} characters, and this has {len(caption):,}."
-            )
+            self.message.setText(f"A caption may have {MAX_TEXT:,} characters, and this has {len(caption):,}.")
             return
         self._document.reword(
             self.lesson.text().strip(),

@@ -50,9 +50,7 @@ class Caption(Panel):
 
     def _mark(self, title: str, paragraphs: list[Paragraph]) -> Mark:
         words, box = self._words, self.box
-        heading = plain(
-            title, words.title_size or LABEL, True, box.width - 190 * self.sitting.setting.presenting
-        )
+        heading = plain(title, words.title_size or LABEL, True, box.width - 190 * self.sitting.setting.presenting)
 
         def draw(painter: QPainter) -> None:
             heading.draw(painter, box.left, box.top + words.title_height / 2, self.theme.ink)
@@ -73,18 +71,12 @@ class Caption(Panel):
         marks = [self._standing]
         if beats:
             index, size = min(moment.beat or 0, len(beats) - 1), self._words.paragraphs[0].size
-            sentence = paragraph(
-                self.sitting.said(beats[index].sentence), size, self.theme.ink, box.width - 12, 2
-            )
+            sentence = paragraph(self.sitting.said(beats[index].sentence), size, self.theme.ink, box.width - 12, 2)
             title = f"{racer.label}, step {moment.step:,} to {moment.step + 1:,}: part {index + 1} of {len(beats)}"
             marks = [self._mark(title, [sentence])]
         if setting.presenting and setting.interactive:
-            counter = self.sitting.said(f"k = {moment.readout_step:,}") + (
-                setting.place and f"  ·  {setting.place}"
-            )
+            counter = self.sitting.said(f"k = {moment.readout_step:,}") + (setting.place and f"  ·  {setting.place}")
             marks.append(
-                plain(counter, LABEL).at(
-                    box.right, box.top + self._words.title_height / 2, self.theme.quiet, 1
-                )
+                plain(counter, LABEL).at(box.right, box.top + self._words.title_height / 2, self.theme.quiet, 1)
             )
         return marks

@@ -27,9 +27,7 @@ def _sentence(sitting: Sitting, width: float) -> Paragraph:
     words = "" if sitting.setting.presenting else sitting.said(sitting.selected.result.theory.sentence)
     if words and not sitting.selected.result.outcome.done:
         words = "Computing the run…"
-    elif (
-        words and not sitting.simulation.surface.bowl and OPTIMAL in dict(sitting.scene.ball.numbers).values()
-    ):
+    elif words and not sitting.simulation.surface.bowl and OPTIMAL in dict(sitting.scene.ball.numbers).values():
         words += " “Optimal” is local."
     return paragraph(words, SMALL, sitting.theme.quiet, width - 2 * _PAD, 4)
 
@@ -80,14 +78,12 @@ class Card(Panel):
             return []
         size = min(19, (self.box.width - 2 * _PAD) / formula.width)
         box = Box(self.box.left + _PAD, self.box.top + 26, self.box.right - 2, self.box.top + 64)
-        return [
-            Mark((formula, box), box, lambda painter: formula.draw(painter, box.left, box.top + 26, size))
-        ]
+        return [Mark((formula, box), box, lambda painter: formula.draw(painter, box.left, box.top + 26, size))]
 
     def _numbers(self, k: int) -> str:
         outcome = self.sitting.selected.result.outcome
         if outcome.run.stop and k >= outcome.last:
-            return self.sitting.said(f"θ = {pair(*outcome.points[-1])}: {outcome.sentence}")
+            return self.sitting.said(f"θ = {pair(outcome.points[-1])}: {outcome.sentence}")
         step = outcome.run.step(min(k, outcome.last))
         vectors = np.array([step.landing, step.point, step.direction])
         # Near zero a common power of ten leaves room for the digits.
@@ -97,7 +93,7 @@ class Card(Panel):
         # Failing that, a coordinate that is negligible beside the other is rounded to 0.
         tidied = np.where(abs(vectors) < 1e-4 * abs(vectors).max(axis=1, keepdims=True), 0, vectors)
         for digits, shown in ((3, vectors), (2, vectors), (2, tidied), (1, tidied)):
-            after, before, direction = (pair(*each, digits) for each in shown.tolist())
+            after, before, direction = (pair(each, digits) for each in shown.tolist())
             text = f"{after} = {before} − {number(step.alpha, max(digits, 2))}·{direction}"
             text += f", all ×1e{number(power)}" if power else ""
             if width_of(text, SMALL) <= self.box.width - 1.5 * _PAD:

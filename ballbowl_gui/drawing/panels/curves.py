@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ballbowl_gui.drawing.axes import Axes, Scale
-from ballbowl_gui.drawing.setting import Racer
+from ballbowl_gui.drawing.setting import Racer, Sitting
 from ballbowl_gui.drawing.theme import Look
 from ballbowl_gui.maths.basics import Array, Real
-from ballbowl_gui.maths.theory.lines import Line
 from ballbowl_gui.model.simulation import Result
 
 _MOST_DECADES = 20
@@ -43,27 +42,12 @@ def floored(errors: Real, measure: str, floor: float) -> Real:
     return np.where(abs(errors) < floor, floor / 2, errors)
 
 
-def curves_of(racers: tuple[Racer, ...], measure: str, by_evaluations: bool) -> tuple[Curve, ...]:
+def curves_of(sitting: Sitting, racers: tuple[Racer, ...], measure: str) -> tuple[Curve, ...]:
     return tuple(
-        Curve(each.result, each.look, name, each.result.cost if by_evaluations else 1)
+        Curve(each.result, each.look, name, sitting.cost(each))
         for each in racers
-        for name in (
-            [measure, "average_gap"] if measure == "gap" and each.result.setup.average else [measure]
-        )
+        for name in ([measure, "average_gap"] if measure == "gap" and each.result.setup.average else [measure])
     )
-
-
-def lines_of(result: Result, measure: str) -> list[Line]:
-    """The first line that applies, and the first bound and floor if there are such besides."""
-    theory = result.theory
-    measure = (
-        "average_gap"
-        if measure == "gap" and result.setup.average and theory.first("average_gap")
-        else measure
-    )
-    lines = [line for line in theory.lines if line.measure == measure]
-    firsts = [next((line for line in lines if line.kind == kind), None) for kind in ("bound", "floor")]
-    return [line for line in lines if line is lines[0] or line in firsts]
 
 
 def vertical_scale(curves: tuple[Curve, ...], measure: str, floor: float, also: list[float]) -> Scale:
@@ -106,12 +90,3 @@ def segments_of(curve: Curve, axes: Axes) -> Array:
         steps = np.column_stack([firsts, lasts]).ravel().astype(float)
         heights = np.column_stack([np.where(falling, *ends), np.where(falling, *ends[::-1])]).ravel()
     return axes.curve(steps * curve.cost, heights)
-
-
-def segments_of_line(line: Line, cost: int, horizon: int, axes: Axes) -> Array:
-    if line.kind == "floor":
-        ends = np.array([axes.x.low, axes.x.high])
-        return axes.curve(ends, line.at(ends))
-    spacing = np.geomspace(1, horizon, 90) if axes.x.log else np.linspace(0, horizon, 120)
-    steps = np.unique(np.rint(np.append(spacing, np.arange(min(horizon, 12)))))
-    return axes.curve(steps * cost, np.clip(line.at(steps), 1e-305, 1e305))

@@ -37,9 +37,7 @@ class FitPanel(Panel):
         arms = [(2.6, 0), (0, 2.6)] if tall else [(1.5, 0)]
         colour = translucent(self.theme.ink if tall else self.theme.quiet, 0.55)
         for arm in arms:
-            draw_segments(
-                painter, np.hstack([spots - arm, spots + arm]), pen(colour, 1.1 if tall else 3, flat=True)
-            )
+            draw_segments(painter, np.hstack([spots - arm, spots + arm]), pen(colour, 1.1 if tall else 3, flat=True))
 
     def _draw_data(self, painter: QPainter) -> None:
         design, choice, theme, box = self._design, self._choice, self.theme, self.axes.box
@@ -75,13 +73,9 @@ class FitPanel(Panel):
         for racer, _ in fits:
             setup = racer.result.setup
             if setup.batch and k < racer.result.outcome.last:
-                rows = self._regression.batch_rows(
-                    setup.seed, range(k, k + 1), min(setup.batch, _MOST_HIGHLIGHTED)
-                )[0]
+                rows = self._regression.batch_rows(setup.seed, range(k, k + 1), min(setup.batch, _MOST_HIGHLIGHTED))[0]
                 spots = zip(
-                    self.axes.across(self._across[rows]).tolist(),
-                    self.axes.up(self._up[rows]).tolist(),
-                    strict=True,
+                    self.axes.across(self._across[rows]).tolist(), self.axes.up(self._up[rows]).tolist(), strict=True
                 )
                 for x, y in spots:
                     draw_marker(painter, x, y, racer.look, 5.5 if setup.batch < 4 else 3.6, self.theme.paper)

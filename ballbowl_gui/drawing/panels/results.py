@@ -45,9 +45,7 @@ class Results(Panel):
         headings = [f"Steps to ε = {number(target)}", "Evaluations", final, "Measured", "Theory", "Outcome"]
         plain(title, SMALL, bold=True).draw(painter, box.left, box.top + _ROW / 2, theme.quiet)
         draw_line(painter, box.left, box.top + _ROW + 1, box.right, box.top + _ROW + 1, pen(theme.rule, 1))
-        for row, cells in enumerate(
-            [headings, *(row_of(racer, target, self.sitting.rate_measure) for racer in shown)]
-        ):
+        for row, cells in enumerate([headings, *(row_of(racer, target, self.sitting.rate_measure) for racer in shown)]):
             middle, colour = box.top + _ROW * (row + 0.5) + 4 * bool(row), theme.ink if row else theme.quiet
             for edge, cell in zip(_EDGES, cells, strict=False):
                 rich(self.sitting.said(cell), SMALL, not row).draw(
@@ -59,9 +57,7 @@ class Results(Panel):
             if row:
                 racer = shown[row - 1]
                 draw_marker(painter, box.left + 7, middle, racer.look, 4.5, theme.paper)
-                plain(racer.label, SMALL, True, 0.22 * box.width).draw(
-                    painter, box.left + 19, middle, racer.look.ink
-                )
+                plain(racer.label, SMALL, True, 0.22 * box.width).draw(painter, box.left + 19, middle, racer.look.ink)
 
     @cached_property
     def _mark(self) -> Mark:

@@ -33,9 +33,7 @@ class SlicePanel(Panel):
     def _draw(self, k: int, painter: QPainter) -> None:
         theme, said, racer = self.theme, self.sitting.said, self.sitting.selected
         run, delta = racer.result.outcome.run, self.scene.delta
-        draw_heading(
-            painter, self.box, said("Change in J along the step"), plain(racer.label, LABEL, room=150), theme
-        )
+        draw_heading(painter, self.box, said("Change in J along the step"), plain(racer.label, LABEL, room=150), theme)
         line = Slice.along(self.surface, run.step(k)) if k < run.last else None
         if line is None:
             plain("There is no step to slice along.").draw(painter, *self.box.centre, theme.quiet, 0.5)
@@ -67,20 +65,14 @@ class SlicePanel(Panel):
         draw_dashed(painter, x, box.top, x, box.bottom, theme.accent, 1.5)
         handle = rich(f"δ = {number(self.scene.delta)}", SMALL, bold=True)
         draw_tag(painter, tag_box(handle, x, box.top, (0.5, 0)).moved_into(box), handle, theme.accent, theme)
-        next_x, next_y, promised_y = (
-            float(axes.across(1)),
-            float(axes.up(actual)),
-            float(axes.up(line.tangent(1.0))),
-        )
+        next_x, next_y, promised_y = (float(axes.across(1)), float(axes.up(actual)), float(axes.up(line.tangent(1.0))))
         if self.scene.tangent and box.holds(next_x, next_y) and box.holds(next_x, promised_y):
             draw_line(painter, next_x, next_y, next_x, promised_y, pen(theme.ball_inks[1], 3, flat=True))
         for share, change in ((0, 0.0), (1, actual)):
             if box.holds(*(spot := (float(axes.across(share)), float(axes.up(change))))):
                 draw_marker(painter, *spot, look, 6, theme.paper, hollow=bool(share))
         words = f"Decrease: promised {number(-line.tangent(1.0))}, actual {number(-actual)}"
-        plain(words, LABEL, True, self.box.width).draw(
-            painter, self.box.left, self._switch(-1).centre[1], theme.ink
-        )
+        plain(words, LABEL, True, self.box.width).draw(painter, self.box.left, self._switch(-1).centre[1], theme.ink)
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene, racer = self.scene, self.sitting.selected
@@ -89,10 +81,11 @@ class SlicePanel(Panel):
         return [Mark(key, self.box.grown(2), partial(self._draw, k))]
 
     def grab(self, x: float, y: float) -> Drag | None:
-        for row, name in enumerate(_DASHES):
-            if self._switch(row).holds(x, y):
-                flipped = replace(self.scene, **{name: not getattr(self.scene, name)})
-                return lambda x, y: flipped
+        scene = self.scene
+        if self._switch(0).holds(x, y):
+            return lambda x, y: replace(scene, tangent=not scene.tangent)
+        if self._switch(1).holds(x, y):
+            return lambda x, y: replace(scene, parabola=not scene.parabola)
         axes = Axes(self._plot, _REACH, _REACH)
         if not axes.box.holds(x, y):
             return None

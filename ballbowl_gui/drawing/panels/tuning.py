@@ -47,9 +47,7 @@ class TuningPanel(Panel):
         self._setup = sitting.selected.result.setup
         bowl = self.surface.bowl
         # The theory is drawn only where it is exact.
-        self._curvature = (
-            bowl.curvature if bowl and self._setup.is_plain and self._setup.method.recurrence else None
-        )
+        self._curvature = bowl.curvature if bowl and self._setup.is_plain and self._setup.method.recurrence else None
 
     def _label(
         self, painter: QPainter, words: str, x: float, y: float, align: tuple[float, float], colour: str
@@ -65,9 +63,7 @@ class TuningPanel(Panel):
             best = recurrence.optimal(*self._curvature, None)["alpha"]
             alphas = np.sort(np.append(np.linspace(axes.x.low, axes.x.high, 60), best))
             draw_segments(
-                painter,
-                axes.curve(alphas, recurrence.rate(alphas, 0.0, self._curvature)),
-                pen(theme.ink, 1.6),
+                painter, axes.curve(alphas, recurrence.rate(alphas, 0.0, self._curvature)), pen(theme.ink, 1.6)
             )
             edge = float(axes.across(recurrence.edge(0.0) / self._curvature[1]))
             draw_dashed(painter, edge, box.top, edge, box.bottom, theme.warning, 1.6)
@@ -76,32 +72,22 @@ class TuningPanel(Panel):
             draw_dashed(painter, x, y, x, box.bottom, theme.ink, 1.2)
             self._label(painter, f"best α = {wording.number(best)}", x - 3, box.bottom - 2, (1, 1), theme.ink)
         if rates is not None:
-            for x, rate in zip(
-                axes.across(self._ranges[0].centres(len(rates))).tolist(), rates.tolist(), strict=True
-            ):
+            for x, rate in zip(axes.across(self._ranges[0].centres(len(rates))).tolist(), rates.tolist(), strict=True):
                 if rate <= axes.y.high:
-                    draw_marker(
-                        painter, x, float(axes.up(rate)), look._replace(shape="circle"), 2.6, theme.paper
-                    )
+                    draw_marker(painter, x, float(axes.up(rate)), look._replace(shape="circle"), 2.6, theme.paper)
                 elif rate == rate:
-                    draw_marker(
-                        painter, x, box.top + 4, Look(theme.warning, "", "cross"), 3, theme.paper, turn=45
-                    )
+                    draw_marker(painter, x, box.top + 4, Look(theme.warning, "", "cross"), 3, theme.paper, turn=45)
 
     def _draw_heat(self, painter: QPainter, rates: Array) -> None:
         box, theme, side = self.axes.box, self.theme, math.isqrt(len(rates))
         speed = np.nan_to_num(-np.log(np.clip(rates, 1e-3, 1)))
         colours = _heat()[(255 * np.sqrt(speed / (speed.max() or 1))).astype(int)]
         colours[rates > _GROWS] = channels(mixed(theme.paper, theme.warning, 0.16))
-        painter.drawImage(
-            box.rect, image_of(packed(colours).reshape(side, side)[::-1].repeat(3, 0).repeat(3, 1))
-        )
+        painter.drawImage(box.rect, image_of(packed(colours).reshape(side, side)[::-1].repeat(3, 0).repeat(3, 1)))
         if (rates > _GROWS).mean() > 0.05:
             self._label(painter, "diverges", box.right - 4, box.bottom - 4, (1, 1), theme.warning)
         fastest, slowest = plain(wording.rate(float(np.exp(-speed.max())))), plain("1")
-        bar = Box(
-            box.right - 62 - fastest.width, self.box.top + 6, box.right - 4 - fastest.width, self.box.top + 16
-        )
+        bar = Box(box.right - 62 - fastest.width, self.box.top + 6, box.right - 4 - fastest.width, self.box.top + 16)
         painter.drawImage(bar.rect, image_of(packed(_heat()[None, :])))
         slowest.draw(painter, bar.left - 4, bar.centre[1], theme.quiet, 1)
         fastest.draw(painter, bar.right + 4, bar.centre[1], theme.quiet)
@@ -130,13 +116,7 @@ class TuningPanel(Panel):
         draw_heading(painter, self.box, title, None if names[1:] else aside, self.theme)
         self.axes.draw(painter, self.theme, x_title=plain(f"step size {names[0]}"))
         if not self.surface.minima:
-            self._label(
-                painter,
-                "No isolated minimum to measure to",
-                *self.axes.box.centre,
-                (0.5, 0.5),
-                self.theme.ink,
-            )
+            self._label(painter, "No isolated minimum to measure to", *self.axes.box.centre, (0.5, 0.5), self.theme.ink)
         elif not names[1:]:
             self._draw_curve(painter, rates)
         elif rates is not None:
@@ -147,14 +127,10 @@ class TuningPanel(Panel):
         racer, axes, setup = self.sitting.selected, self.axes, self._setup
         study = studies.tuning_map(self.sitting.simulation) if self.surface.minima else None
         key = study, study and study.stage, axes, self.box, racer.look, self.sitting.setting.notation
-        marks = [Mark(key, self.box.grown(2), partial(self._draw, study and study.result))]
+        marks = [Mark(key, self.box.grown(2), partial(self._draw, study.result if study else None))]
         height = setup.numbers[0] if self._ranges[1:] else racer.result.rate
         x, y = float(axes.across(setup.alpha)), float(axes.up(min(height, axes.y.high)))
-        return (
-            [*marks, marker(x, y, racer.look, 6, self.theme.paper)]
-            if axes.box.grown(1).holds(x, y)
-            else marks
-        )
+        return [*marks, marker(x, y, racer.look, 6, self.theme.paper)] if axes.box.grown(1).holds(x, y) else marks
 
     def grab(self, x: float, y: float) -> Drag | None:
         def retuned(x: float, y: float) -> Scene:

@@ -43,17 +43,11 @@ def arrows_of(step: Step, stochastic: bool, second_order: bool) -> list[Arrow]:
         arrows.insert(
             0,
             Arrow(
-                "true",
-                "true −∇J" if rescaled else "true −α∇J",
-                origin,
-                -step.alpha * step.true_gradient,
-                not rescaled,
+                "true", "true −∇J" if rescaled else "true −α∇J", origin, -step.alpha * step.true_gradient, not rescaled
             ),
         )
     if step.carried.any():
-        arrows.append(
-            Arrow("carried", "carried" if rescaled else "carried −αβv", step.fresh_move, step.carried_move)
-        )
+        arrows.append(Arrow("carried", "carried" if rescaled else "carried −αβv", step.fresh_move, step.carried_move))
     return [*arrows, Arrow("step", "step", origin, move)]
 
 
@@ -82,9 +76,7 @@ class Arrows:
         return self._pieces is None or piece in self._pieces
 
     def mark(self, taken: list[Box]) -> Mark:
-        return Mark(
-            (self._key, tuple(taken)), self._view.box, lambda painter: self._draw(painter, list(taken))
-        )
+        return Mark((self._key, tuple(taken)), self._view.box, lambda painter: self._draw(painter, list(taken)))
 
     def _draw(self, painter: QPainter, taken: list[Box]) -> None:
         view, theme, step, look = self._view, self._sitting.theme, self._step, self._racer.look
@@ -111,17 +103,13 @@ class Arrows:
             draw_marker(painter, x, y, look, 6, theme.paper, hollow=True)
             taken.append(Box.around(x, y, 8, 8))
         ink = placing.spread_along(np.array(list(shafts.values())).reshape(-1, 4), 120)
-        taken.append(Box.around(*ball.tolist(), 9, 9))
+        taken.append(Box.around(ball[0], ball[1], 9, 9))
         for arrow, shaft in shafts.items():
             text = rich(self._sitting.said(arrow.label), LABEL, bold=True)
             spots = [shaft[:2] + (shaft[2:] - shaft[:2]) * share for share in (0.55, 0.8, 1)]
-            options = [
-                placing.beside(x, y, tag_size(text), 8, side) for x, y in spots for side in placing.SIDES
-            ]
+            options = [placing.beside(spot, tag_size(text), 8, side) for spot in spots for side in placing.SIDES]
             taken.append(options[placing.clearest(options, view.box, taken, ink)].moved_into(view.box))
-            draw_tag(
-                painter, taken[-1], text, look.ink if arrow.piece == "step" else colours[arrow.piece], theme
-            )
+            draw_tag(painter, taken[-1], text, look.ink if arrow.piece == "step" else colours[arrow.piece], theme)
 
     def _draw_squares(self, painter: QPainter) -> Box:
         """A square for each axis: its area is the accumulated g², so its side is the divisor."""
@@ -148,15 +136,9 @@ class Arrows:
         (xx, xy), (_, yy) = self._sitting.simulation.surface.hessian_at(step.point)
         xs, ys = view.region.axes(121)
         dx, dy = xs[None, :] - step.point[0], ys[:, None] - step.point[1]
-        model = (
-            step.gradient[0] * dx
-            + step.gradient[1] * dy
-            + (xx * dx * dx + 2 * xy * dx * dy + yy * dy * dy) / 2
-        )
+        model = step.gradient[0] * dx + step.gradient[1] * dy + (xx * dx * dx + 2 * xy * dx * dy + yy * dy * dy) / 2
         drop = step.gradient @ step.direction / 2
         if np.isfinite(drop) and np.isfinite(model).all():
             levels = np.unique(drop * (np.array([0.25, 0.5, 0.75, 1, 1.25]) ** 2 - 1))
             pieces, _, hidden = view.lay(Contours(xs, ys, model, levels).segments)
-            draw_segments(
-                painter, pieces[~hidden], pen(translucent(self._racer.look.colour, 0.55), 1.5, flat=True)
-            )
+            draw_segments(painter, pieces[~hidden], pen(translucent(self._racer.look.colour, 0.55), 1.5, flat=True))

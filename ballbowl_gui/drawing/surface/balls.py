@@ -39,9 +39,7 @@ class Balls:
     @cached_property
     def _ghosts(self) -> list[Mark]:
         faded = tuple(
-            track._replace(
-                look=track.look._replace(colour=mixed(track.look.colour, self._paper, 0.58)), dotted=0
-            )
+            track._replace(look=track.look._replace(colour=mixed(track.look.colour, self._paper, 0.58)), dotted=0)
             for track in _tracks(self._sitting.ghosts)
         )
         return [Trails(faded, self._view, self._paper).mark(max(t.run.last for t in faded))] if faded else []
@@ -68,9 +66,7 @@ class Balls:
                 across, up = map(float, view.project(x, y))
                 covering = sum(abs(across - a) + abs(up - b) < 5 for a, b in drawn)
                 radius = RADIUS + _NESTING * min(covering, 7)
-                mark = marker(
-                    across, up, track.look, radius, paper, track.averaged, faint=bool(view.hidden(x, y))
-                )
+                mark = marker(across, up, track.look, radius, paper, track.averaged, faint=bool(view.hidden(x, y)))
             else:
                 across, up, degrees = self._edge_spot(x, y)
                 mark = pointer(across, up, track.look, RADIUS, paper, degrees)

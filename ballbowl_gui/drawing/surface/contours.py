@@ -9,14 +9,14 @@ from PySide6.QtGui import QPainter
 from ballbowl_gui.drawing.strokes import draw_hatching, draw_segments, path_through, pen, solid
 from ballbowl_gui.drawing.surface.flat import Flat
 from ballbowl_gui.drawing.theme import Theme, mixed
-from ballbowl_gui.maths.basics import Array, Region
+from ballbowl_gui.maths.basics import Array, Real, Region
 from ballbowl_gui.maths.surface import Surface
 
 _BANDS = 14
 _HUGE = 1e150
 
 
-def _chains(points: Array, offsets: Array, tolerance: Array) -> tuple[Array, Array]:
+def _chains(points: Array, offsets: Real, tolerance: Array) -> tuple[Array, Array]:
     """The points less those that hardly bend their line, and whether each is joined to the next."""
     goes_on = np.ones(len(points), dtype=bool)
     goes_on[offsets[1:] - 1] = False

@@ -53,9 +53,7 @@ def basin_tint(study: Study, stage: int, theme: Theme) -> Tint:
     paper = channels(theme.paper)
     colours = paper + (palette[where - UNSETTLED] - paper) * strength[..., None]
     if side >= 100:
-        seam = (np.diff(where, axis=0, prepend=where[:1]) != 0) | (
-            np.diff(where, axis=1, prepend=where[:, :1]) != 0
-        )
+        seam = (np.diff(where, axis=0, prepend=where[:1]) != 0) | (np.diff(where, axis=1, prepend=where[:, :1]) != 0)
         colours[seam] += (channels(theme.ink) - colours[seam]) * 0.28
     return Tint(colours)
 
@@ -87,21 +85,13 @@ def swarm_mark(swarm: Swarm, position: float, view: Flat, colour: str) -> Mark:
         if isinstance(device, QImage):
             origin = painter.deviceTransform().map(QPointF())
             _splash(
-                device,
-                across * scale + (origin.x() - size / 2),
-                up * scale + (origin.y() - size / 2),
-                colour,
-                size,
+                device, across * scale + (origin.x() - size / 2), up * scale + (origin.y() - size / 2), colour, size
             )
             return
         box = view.box
-        image = QImage(
-            round(box.width * scale), round(box.height * scale), QImage.Format.Format_ARGB32_Premultiplied
-        )
+        image = QImage(round(box.width * scale), round(box.height * scale), QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(0)
-        _splash(
-            image, (across - box.left) * scale - size / 2, (up - box.top) * scale - size / 2, colour, size
-        )
+        _splash(image, (across - box.left) * scale - size / 2, (up - box.top) * scale - size / 2, colour, size)
         painter.drawImage(box.rect, image)
 
     shown = position if swarm.holds(position) else swarm.step

@@ -34,9 +34,7 @@ class Flat:
 
     def project(self, x: Real, y: Real) -> tuple[Real, Real]:
         across, up = self.zoom
-        return self.box.left + (x - self.region.left) * across, self.box.bottom - (
-            y - self.region.bottom
-        ) * up
+        return self.box.left + (x - self.region.left) * across, self.box.bottom - (y - self.region.bottom) * up
 
     def offset(self, dx: float, dy: float) -> Point:
         """Where a level arrow points."""

@@ -50,9 +50,7 @@ class Names:
         self._sitting, self._view, self._obstacles = sitting, view, obstacles
         self._room = view.box.grown(-3)
         self._texts = [plain(each.label, LABEL, bold=True, room=170) for each in sitting.racers]
-        self._sizes = [
-            tag_size(text, each.look) for text, each in zip(self._texts, sitting.racers, strict=True)
-        ]
+        self._sizes = [tag_size(text, each.look) for text, each in zip(self._texts, sitting.racers, strict=True)]
 
     def _parked_with_care(self) -> list[_Parking | None]:
         racers = self._sitting.racers
@@ -71,7 +69,7 @@ class Names:
             spots = np.argsort(-apart, kind="stable")[[0, count // 12, count // 5]].tolist()
             places = [(spot, side) for spot in spots for side in placing.SIDES]
             x, y = own.points.real.tolist(), own.points.imag.tolist()
-            options = [placing.beside(x[spot], y[spot], size, _GAP, side) for spot, side in places]
+            options = [placing.beside((x[spot], y[spot]), size, _GAP, side) for spot, side in places]
             # A name that stands nearer to another trail than to its own would mislead.
             misleads = placing.distances(options, others) < placing.distances(options, own.points)
             best = placing.clearest(options, self._room, taken, ink, 20 * misleads)
@@ -79,15 +77,13 @@ class Names:
             parkings.append(_Parking(float(own.steps[places[best][0]]), places[best][1], taken[-1]))
         return parkings
 
-    def _carried_along(
-        self, parking: _Parking | None, racer: Racer, size: tuple[float, float]
-    ) -> _Parking | None:
+    def _carried_along(self, parking: _Parking | None, racer: Racer, size: tuple[float, float]) -> _Parking | None:
         """At the same step and side of a trail that has moved."""
         point = parking and racer.result.outcome.run.gliding(parking.step)[1]
         if not (parking and point and self._view.region.holds(*point)):
             return None
         x, y = map(float, self._view.project(*point))
-        return parking._replace(box=placing.beside(x, y, size, _GAP, parking.side).moved_into(self._room))
+        return parking._replace(box=placing.beside((x, y), size, _GAP, parking.side).moved_into(self._room))
 
     @cached_property
     def _parkings(self) -> list[_Parking | None]:
@@ -106,6 +102,4 @@ class Names:
                 boxes[index] = placing.first_free(*balls[index], self._sizes[index], self._room, taken)
                 taken += filter(None, [boxes[index]])
         rows = zip(boxes, self._texts, self._sitting.racers, strict=True)
-        return [
-            tag(box, text, each.look.ink, self._sitting.theme, each.look) for box, text, each in rows if box
-        ]
+        return [tag(box, text, each.look.ink, self._sitting.theme, each.look) for box, text, each in rows if box]

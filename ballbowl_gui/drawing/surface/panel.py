@@ -56,7 +56,7 @@ class SurfacePanel(Panel):
     @cached_property
     def starts(self) -> list[Start]:
         own = [(each.number, self.scene.balls[each.number].start) for each in self.sitting.racers]
-        points = [(owner, point) for owner, point in own if point]
+        points: list[tuple[int | None, Point]] = [(owner, point) for owner, point in own if point]
         if len(points) < len(own) or not own:
             points.append((None, self.scene.common_start))
         spots = ((owner, self.view.project(*point)) for owner, point in points if self.region.holds(*point))
@@ -89,10 +89,7 @@ class SurfacePanel(Panel):
             else:
                 view.axes.draw(painter, theme, grid=False)
                 tint.draw(painter, view) if tint else contours.draw_bands(painter, view, theme)
-                spots = [
-                    (view.box.right - 15, view.box.bottom - 15),
-                    (self.box.left + 9, self._between_ticks()),
-                ]
+                spots = [(view.box.right - 15, view.box.bottom - 15), (self.box.left + 9, self._between_ticks())]
             for name, (x, y) in zip(names, spots, strict=True):
                 name.draw(painter, x, y, theme.ink, 0.5)
             painter.setClipRect(view.box.rect)  # last, as an SVG file never widens a clip again
@@ -118,9 +115,7 @@ class SurfacePanel(Panel):
             arm = 4.5 if is_best else 3
             if self.surface.is_one_dimensional:
                 at = minima[index].point[0]
-                draw_segments(
-                    painter, self.view.lay(np.array([[at, bottom, at, top]]))[0], pen(line.color(), 1)
-                )
+                draw_segments(painter, self.view.lay(np.array([[at, bottom, at, top]]))[0], pen(line.color(), 1))
             else:
                 draw_line(painter, x - arm, y - arm, x + arm, y + arm, line)
                 draw_line(painter, x - arm, y + arm, x + arm, y - arm, line)
@@ -147,9 +142,7 @@ class SurfacePanel(Panel):
     def _standing_notes(self) -> list[str]:
         notes = []
         if isinstance(self.view, Relief):
-            notes.append(
-                "Height: J, compressed as a logarithm" if self.view.terrain.is_compressed else "Height: J"
-            )
+            notes.append("Height: J, compressed as a logarithm" if self.view.terrain.is_compressed else "Height: J")
         if not self.scene.has_equal_scales:
             notes.append("Unequal scales: angles are not true")
         if self.surface.is_one_dimensional:
@@ -162,10 +155,7 @@ class SurfacePanel(Panel):
         """A line for each way of not reaching a minimum that occurs."""
         counts = {fate: int((where == fate).sum()) for fate in crowds.FATES}
         return [
-            (
-                f"{count:,} {words}" if counted else words,
-                Look(crowds.fate_colour(fate, self.theme), "", "square"),
-            )
+            (f"{count:,} {words}" if counted else words, Look(crowds.fate_colour(fate, self.theme), "", "square"))
             for (fate, words), count in zip(crowds.FATES.items(), counts.values(), strict=True)
             if count
         ]
@@ -207,23 +197,16 @@ class SurfacePanel(Panel):
         below, above = self._balls.marks(moment)
         run = selected.result.outcome.run
         if ("arrows" in show or moment.beat is not None) and moment.step < run.last:
-            beats = beats_of(run, moment.step)[: moment.beat + 1] if moment.beat is not None else None
-            arrows = Arrows(
-                self.sitting, self.view, moment.step, beats and tuple(beat.piece for beat in beats)
+            told = (
+                None
+                if moment.beat is None
+                else tuple(each.piece for each in beats_of(run, moment.step)[: moment.beat + 1])
             )
+            arrows = Arrows(self.sitting, self.view, moment.step, told)
             notes.append((self.sitting.said(arrows.note), None))
             below.append(arrows.mark([mark.box for mark in above if mark.box.width > 40]))
         ground = self._ground(tint) if tint else self._bare_ground
-        return [
-            ground,
-            *crowd,
-            *below,
-            *self._handles,
-            *above,
-            *over,
-            *self._notes(notes),
-            *self._readout(moment),
-        ]
+        return [ground, *crowd, *below, *self._handles, *above, *over, *self._notes(notes), *self._readout(moment)]
 
     @cached_property
     def _bare_ground(self) -> Mark:
@@ -243,10 +226,6 @@ class SurfacePanel(Panel):
             return []
         value = float(self.surface.value(*np.array(point)))
         digits = int(np.clip(np.log10(max(map(abs, self.region)) / self.region.size) + 3.5, 3, 12))
-        text = plain(
-            self.sitting.said("θ = {}   J = {}").format(
-                wording.pair(*point, digits), wording.number(value, 4)
-            )
-        )
+        text = plain(self.sitting.said("θ = {}   J = {}").format(wording.pair(point, digits), wording.number(value, 4)))
         box = self.view.box
         return [tag(tag_box(text, box.right - 32, box.bottom - 6, (1, 1)), text, self.theme.ink, self.theme)]

@@ -25,14 +25,10 @@ class Terrain:
     def __init__(self, values: Array) -> None:
         self.undefined = np.isnan(values)
         ranked = np.sort(values[~self.undefined][::7]) if (~self.undefined).any() else np.zeros(1)
-        low, foot, quarter, middle, high = ranked[
-            (np.array([0, 0.02, 0.25, 0.5, 1]) * (len(ranked) - 1)).astype(int)
-        ]
+        low, foot, quarter, middle, high = ranked[(np.array([0, 0.02, 0.25, 0.5, 1]) * (len(ranked) - 1)).astype(int)]
         self.is_compressed = bool(high - low > 9 * (middle - foot) > 0)
         heights = (
-            np.arcsinh((values - foot) / ((quarter - foot) / 2 or middle - foot))
-            if self.is_compressed
-            else values
+            np.arcsinh((values - foot) / ((quarter - foot) / 2 or middle - foot)) if self.is_compressed else values
         )
         heights = np.where(self.undefined, np.nan if (~self.undefined).any() else 0, heights)
         heights = (heights - np.nanmin(heights)) / (np.nanmax(heights) - np.nanmin(heights))
@@ -163,28 +159,30 @@ class Relief(Flat):
             return None
         pair = [past[0], past[0] - 1]
         axes = self.axes
-        return axes.x.value(np.interp(up, rows[pair], u[pair])), axes.y.value(
-            np.interp(up, rows[pair], v[pair])
-        )
+        return axes.x.value(np.interp(up, rows[pair], u[pair])), axes.y.value(np.interp(up, rows[pair], v[pair]))
+
+    def _strip(self, columns: Array, height: int, count: int, texture: Array, wall: Array) -> Array:
+        """The pixels of some columns."""
+        u, v, depth, rows = self._scan(columns, count)
+        side, sky = len(texture) - 1, np.zeros(len(columns), np.uint32)
+        cells = np.rint(np.fmax(v, 0) * side) * (side + 1) + np.rint(np.fmax(u, 0) * side)
+        ground = texture.take(cells.astype(np.intp), mode="clip")
+        facing = np.where((v[0] < 1e-4) | (v[0] > 1 - 1e-4), 1.04, 0.92)
+        colours = np.vstack([sky, packed(wall * facing[:, None]), ground[1:], sky])
+        # From the bottom up, each sample paints from the skyline so far to its own row.
+        tops = np.minimum.accumulate(np.vstack([self._row(depth[0], -_PLINTH), rows]), axis=0)
+        filled = np.fmin(np.fmax((self.box.bottom - tops) * (height / self.box.height), 0), height)
+        runs: Array = np.diff((filled + 0.5).astype(np.intp), axis=0, prepend=0, append=height)
+        return np.repeat(colours.T.ravel(), runs.T.ravel()).reshape(len(columns), height).T[::-1]
 
     def draw_ground(self, painter: QPainter, theme: Theme, tint: Tint | None, draft: bool) -> None:
         density = 0.5 if draft else min(painter.deviceTransform().m11(), 1400 / self.box.width)
         width, height = (max(2, round(length * density)) for length in (self.box.width, self.box.height))
-        columns = self.box.left + (np.arange(width) + 0.5) * self.box.width / width
-        count = 130 if draft else 420
-        u, v, depth, rows = self._scan(columns, count)
-        texture = _texture(self.terrain, theme, tint)
-        side = len(texture) - 1
-        cells = np.rint(np.fmax(v, 0) * side) * (side + 1) + np.rint(np.fmax(u, 0) * side)
-        ground = texture.take(cells.astype(np.intp), mode="clip")
-        facing = np.where((v[0] < 1e-4) | (v[0] > 1 - 1e-4), 1.04, 0.92)
-        wall = packed(channels(mixed(theme.high_ground, theme.contour, 0.25)) * facing[:, None])
-        colours = np.vstack([np.zeros(width, np.uint32), wall, ground[1:], np.zeros(width, np.uint32)])
-        # From the bottom up, each sample paints from the skyline so far to its own row.
-        tops = np.minimum.accumulate(np.vstack([self._row(depth[0], -_PLINTH), rows]), axis=0)
-        filled = np.fmin(np.fmax((self.box.bottom - tops) * (height / self.box.height), 0), height)
-        runs = np.diff((filled + 0.5).astype(np.intp), axis=0, prepend=0, append=height)
-        pixels = np.repeat(colours.T.ravel(), runs.T.ravel()).reshape(width, height).T[::-1]
+        columns, count = self.box.left + (np.arange(width) + 0.5) * self.box.width / width, 130 if draft else 420
+        texture, wall = _texture(self.terrain, theme, tint), channels(mixed(theme.high_ground, theme.contour, 0.25))
+        pixels, stride = np.empty((height, width), np.uint32), 50_000 // count  # strips that fit the processor's cache
+        for strip in (slice(first, first + stride) for first in range(0, width, stride)):
+            pixels[:, strip] = self._strip(columns[strip], height, count, texture, wall)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not draft)
         painter.drawImage(self.box.rect, image_of(pixels))
 

@@ -36,9 +36,7 @@ class Track(NamedTuple):
 
     def pen(self, hidden: bool) -> QPen:
         return (
-            pen(translucent(self.look.colour, 0.3), self.width, True)
-            if hidden
-            else pen(self.look.colour, self.width)
+            pen(translucent(self.look.colour, 0.3), self.width, True) if hidden else pen(self.look.colour, self.width)
         )
 
 
@@ -50,9 +48,7 @@ def _pieces(track: Track, view: Flat, first: int) -> Array:
     spots = points * view.zoom
     gaps = np.hypot(*np.diff(spots, axis=0, prepend=spots[:1]).T)
     # A tight zig-zag is far from its last iterate but next to the one before.
-    gaps[2:] = np.minimum(
-        gaps[2:], np.where(gaps[2:] > _DOTS_APART, 2 * np.hypot(*(spots[2:] - spots[:-2]).T), 0)
-    )
+    gaps[2:] = np.minimum(gaps[2:], np.where(gaps[2:] > _DOTS_APART, 2 * np.hypot(*(spots[2:] - spots[:-2]).T), 0))
     if first:
         points, spots, gaps = points[1:], spots[1:], gaps[1:]
     cells = np.floor(spots / _CELL)

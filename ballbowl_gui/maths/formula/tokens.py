@@ -65,9 +65,7 @@ def _word(text: str, start: int, end: int, inner: str | None = None) -> tuple[li
     strays = [token for token in tokens if token.kind == "NAME" and token.text not in "xyπ"]
     called = text[end:].lstrip().startswith(("(", "\\left"))
     after_function = any(token.kind == "FUNCTION" for token in tokens[:-1]) and tokens[-1] in strays
-    if len(tokens) > 1 and (
-        text[start] == "\\" or len(strays) > 2 or (called and (len(strays) > 1 or after_function))
-    ):
+    if len(tokens) > 1 and (text[start] == "\\" or len(strays) > 2 or (called and (len(strays) > 1 or after_function))):
         raise InputError(str(unknown("function", word, FUNCTIONS)), start)
     last = tokens[-1]
     if word.lower().endswith("log") and (suffix := _LOG_BASE.match(text, end)):

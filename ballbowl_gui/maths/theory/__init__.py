@@ -5,7 +5,7 @@ import numpy as np
 from ballbowl_gui.maths import rates, wording
 from ballbowl_gui.maths.outcome import Outcome
 from ballbowl_gui.maths.theory import adaptive, convex, newton, quadratic, stochastic
-from ballbowl_gui.maths.theory.lines import Line, Theory
+from ballbowl_gui.maths.theory.lines import Theory
 
 # The first that applies is the one that the panels draw and the card explains.
 _THEOREMS = (

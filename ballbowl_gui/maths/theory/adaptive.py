@@ -54,7 +54,5 @@ def adagrad_slope(outcome: Outcome) -> Theory | None:
     scaled = (hessian / np.sqrt(np.outer(divisor, divisor)))[np.ix_(felt, felt)]
     rate = float(abs(1 - run.setup.alpha * np.linalg.eigvalsh(scaled)).max())
     lines = slopes(outcome, rate)
-    sentence = (
-        f"Once its sums settle, AdaGrad is GD with its own step on each axis: rate {wording.rate(rate)}."
-    )
+    sentence = f"Once its sums settle, AdaGrad is GD with its own step on each axis: rate {wording.rate(rate)}."
     return Theory(lines, sentence + " Only the finished run tells that.") if lines else None

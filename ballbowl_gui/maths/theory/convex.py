@@ -44,12 +44,8 @@ def lipschitz_average(outcome: Outcome) -> Theory | None:
     if setup.schedule == "constant":
         falling, lasting = outcome.errors("distance", 0) ** 2 / (2 * alpha), alpha * G**2 / 2
         text = f"{number(falling)}/k + {number(lasting)}"
-        line = Line(
-            "bound", "average_gap", lambda k: falling / _after_a_step(k) + lasting, text, "k^{−1}", power=-1
-        )
-        sentence = (
-            "Convex and Lipschitz: the average's gap is at most R²/(2αk) + αG²/2. A constant α leaves the "
-        )
+        line = Line("bound", "average_gap", lambda k: falling / _after_a_step(k) + lasting, text, "k^{−1}", power=-1)
+        sentence = "Convex and Lipschitz: the average's gap is at most R²/(2αk) + αG²/2. A constant α leaves the "
         return Theory((line,), sentence + "second term.")
     if not (setup.schedule == "1/sqrt(k)" and setup.delay == 1 and outcome.done):
         return None
@@ -58,9 +54,7 @@ def lipschitz_average(outcome: Outcome) -> Theory | None:
     def at(k: Array) -> Array:
         return numerators[np.minimum(k.astype(int), outcome.last)] / np.sqrt(_after_a_step(k))
 
-    line = Line(
-        "bound", "average_gap", at, f"{number(numerators[-1])}/√k", "k^{−0.5}", power=-0.5, open_ended=False
-    )
+    line = Line("bound", "average_gap", at, f"{number(numerators[-1])}/√k", "k^{−0.5}", power=-0.5, open_ended=False)
     return Theory((line,), "Convex and Lipschitz, with steps α/√(k + 1): the average's gap falls as 1/√k.")
 
 
@@ -87,6 +81,4 @@ def strongly_convex_average(outcome: Outcome) -> Theory | None:
         power=-1,
         open_ended=bool(facts.steepest_near),
     )
-    return Theory(
-        (line,), "Strongly convex, with steps 2/(μ(k + 2)): the weighted average's gap falls as 1/k."
-    )
+    return Theory((line,), "Strongly convex, with steps 2/(μ(k + 2)): the weighted average's gap falls as 1/k.")

@@ -39,8 +39,8 @@ class Theory(NamedTuple):
     lines: tuple[Line, ...]
     sentence: str
 
-    def first(self, measure: str) -> Line | None:
-        return next((line for line in self.lines if line.measure == measure), None)
+    def first(self, measure: str, kind: str | None = None) -> Line | None:
+        return next((line for line in self.lines if line.measure == measure and kind in (None, line.kind)), None)
 
 
 def level(measure: str, height: float, text: str) -> Line:

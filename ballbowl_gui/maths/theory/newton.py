@@ -23,12 +23,7 @@ def on_a_quadratic(outcome: Outcome) -> Theory | None:
     def line(measure: str, factor: float) -> Line:
         initial, text = outcome.errors(measure, 0), wording.rate(factor)
         return Line(
-            "bound",
-            measure,
-            lambda k: initial * (factor + ROUNDING) ** k,
-            f"{text}^{{k}}",
-            text,
-            float(factor),
+            "bound", measure, lambda k: initial * (factor + ROUNDING) ** k, f"{text}^{{k}}", text, float(factor)
         )
 
     sentence = f"On a quadratic each step multiplies the error by |1 − α| = {wording.rate(rate)}, whatever κ."
@@ -87,7 +82,5 @@ def on_a_power(outcome: Outcome) -> Theory | None:
     if not (p > 2 and np.allclose(powers, p, rtol=1e-3)):
         return None
     lines = slopes(outcome, (p - 2) / (p - 1), gap_power=p)
-    sentence = (
-        f"The Hessian vanishes at this minimum, so Newton is only linear: (p − 2)/(p − 1) with p = {p:g}."
-    )
+    sentence = f"The Hessian vanishes at this minimum, so Newton is only linear: (p − 2)/(p − 1) with p = {p:g}."
     return Theory(lines, sentence) if lines else None

@@ -32,9 +32,7 @@ def bounds(outcome: Outcome) -> Theory | None:
     if not np.isfinite(rate):
         return None
 
-    padded = max(
-        rate + ROUNDING, np.sqrt(ROUNDING * min(setup.beta, 1e3))
-    )  # a double root moves by a square root
+    padded = max(rate + ROUNDING, np.sqrt(ROUNDING * min(setup.beta, 1e3)))  # a double root moves by a square root
 
     def line(measure: str, power: int) -> Line:
         initial, text = outcome.errors(measure, 0), wording.rate(rate**power)

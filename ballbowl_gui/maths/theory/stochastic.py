@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from ballbowl_gui.maths import linear, rates, wording
-from ballbowl_gui.maths.basics import Array
+from ballbowl_gui.maths.basics import Array, Real
 from ballbowl_gui.maths.outcome import Outcome
 from ballbowl_gui.maths.regression import LeastSquares
 from ballbowl_gui.maths.theory.lines import Line, Theory, level
@@ -62,7 +62,7 @@ def _errors(S: Array, curvatures: Array) -> dict[str, Array]:
     return {"distance": np.sqrt(diagonal.sum(axis=-1)), "gap": diagonal @ curvatures / 2}
 
 
-def _noise_floor(A: Array, B: Array, alpha: float, curvatures: Array) -> dict[str, Array]:
+def _noise_floor(A: Array, B: Array, alpha: float, curvatures: Array) -> dict[str, Real]:
     """The fixed point, if the recurrence is stable."""
     change = (A + alpha * B)[:3]
     if not (np.isfinite(change).all() and abs(1 + alpha * np.linalg.eigvals(change[:, :3])).max() < 1):
@@ -72,9 +72,7 @@ def _noise_floor(A: Array, B: Array, alpha: float, curvatures: Array) -> dict[st
 
 def means(outcome: Outcome) -> Theory | None:
     run, surface, setup = outcome.run, outcome.run.surface, outcome.run.setup
-    if not (
-        setup.method.recurrence is linear.GRADIENT_DESCENT and setup.batch and surface.bowl and outcome.done
-    ):
+    if not (setup.method.recurrence is linear.GRADIENT_DESCENT and setup.batch and surface.bowl and outcome.done):
         return None
     curvatures, directions = np.linalg.eigh(surface.hessian_at((0, 0)))
     m = (np.array(setup.start) - surface.bowl.point) @ directions * [1, not surface.is_one_dimensional]
@@ -90,9 +88,7 @@ def means(outcome: Outcome) -> Theory | None:
     lines = [line("distance", "(rms) "), line("gap", "")]
     floor = _noise_floor(A, B, setup.alpha, curvatures) if setup.schedule == "constant" else {}
     if isinstance(surface, LeastSquares):
-        lines += [
-            level(measure, float(height), wording.number(height, 2)) for measure, height in floor.items()
-        ]
+        lines += [level(measure, float(height), wording.number(height, 2)) for measure, height in floor.items()]
     if floor:
         ending = f"It levels off {wording.number(floor['distance'], 2)} from the minimum."
     elif setup.schedule == "constant":
