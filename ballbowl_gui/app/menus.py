@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from ballbowl_gui.app.commands import MENUS, Command
-from ballbowl_gui.app.controls.parts import menu_text
+from ballbowl_gui.app.controls.parts import finish_typing, menu_text
 from ballbowl_gui.app.filing import recent_files
 from ballbowl_gui.errors import InputError
 
@@ -40,6 +40,7 @@ class Menus:
         return action
 
     def _run(self, command: Command) -> None:
+        finish_typing()
         try:
             command.run()
         except InputError as error:

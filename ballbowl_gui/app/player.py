@@ -85,7 +85,12 @@ class Player(QObject):
 
     def play(self, until: int | None = None) -> None:
         self.seek(0 if self.is_finished else self.position)
-        self.playing, self._goal, self._last_tick = True, until, math.inf
+        self.playing, self._goal = True, until
+        self.discount_time()
+
+    def discount_time(self) -> None:
+        """The time until the next frame moves nothing."""
+        self._last_tick = math.inf
 
     def replay(self) -> None:
         self.seek(0)

@@ -129,8 +129,8 @@ class Stage(QWidget):
         self.blank = blank
         self.update()
 
-    def is_drafting(self) -> bool:
-        return bool(self.figure and (self.figure.setting.draft or self.figure.setting.hurried))
+    def is_hurried(self) -> bool:
+        return bool(self.figure and self.figure.setting.hurried)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._draft_began = self._player.clock()

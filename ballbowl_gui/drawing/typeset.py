@@ -71,6 +71,10 @@ def typeset_soon(latex: str, colour: str) -> Formula | None:
     return _done.get((latex, colour))
 
 
+def has_begun() -> bool:
+    return bool(_done)
+
+
 def is_behind() -> bool:
     return bool(_waiting)
 

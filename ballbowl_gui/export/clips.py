@@ -110,7 +110,7 @@ def mp4(path: Path, size: tuple[int, int]) -> Iterator[_Sink]:
     import av
 
     with av.open(str(path), "w", format="mp4", options={"movflags": "+faststart"}) as container:
-        stream = container.add_stream("libx264", FRAME_RATE, {"crf": "20", "preset": "ultrafast"})
+        stream = container.add_stream("libx264", FRAME_RATE, {"crf": "20", "preset": "veryfast"})
         stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
         stream.codec_context.colorspace = 6  # BT.601, which the conversion uses; unsaid, players guess otherwise
 

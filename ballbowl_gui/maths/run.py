@@ -92,7 +92,7 @@ class Run:
 
     def extend(self) -> None:
         flat: list[float] = []
-        for x, y, _, _, _, move_x, move_y in islice(self._updates, self._slice):
+        for x, y, _, _, _, move_x, move_y in islice(self._updates, min(self._slice, 200 + self.last)):
             flat += (x, y, *move_x[1], *move_y[1])
         rows = np.array(flat).reshape(-1, 2 + self._memories[0].size)
         first, every = self._count, self._memory_every

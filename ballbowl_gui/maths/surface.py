@@ -134,7 +134,7 @@ class Surface:
 
     @cached_property
     def start(self) -> Point:
-        """The default: off the diagonal, well inside the region, and where J has a slope."""
+        """The default: off the diagonal, well inside the region, on a slope, and some way from a minimum."""
         if self.habits.start:
             return self.habits.start
         left, right, bottom, top = self.region
@@ -144,7 +144,10 @@ class Surface:
         slope = np.hypot(gx, gy) + 0 * (value + x)
         # Beside the edge of the domain there is no room to roll.
         room = np.isfinite(sum(self.value(x + dx, y + dy) for dx, dy in self._neighbours()))
-        penalty = np.where(np.isfinite(slope), ~room + (slope == 0), 4)
+        near = np.zeros(len(x), dtype=bool)
+        for to_x, to_y in (minimum.point for minimum in self.minima[:8]):
+            near |= np.hypot(x - to_x, 0 if self.is_one_dimensional else y - to_y) < self.region.size / 2
+        penalty = np.where(np.isfinite(slope), 2 * ~room + 2 * (slope == 0) + near, 9)
         best = np.lexsort((np.hypot(x - wanted[0], y - wanted[1]), penalty))[0]
         digits = 2 - int(np.floor(np.log10(min(right - left, top - bottom))))
         return round(float(x[best]), digits), round(float(y[best]), digits)
@@ -185,8 +188,8 @@ class Surface:
 
     @property
     def noise(self) -> float:
-        """The σ that kicks a default SGD ball by a visible share of the view."""
-        return rounded(0.025 * self.region.size / self.noisy_step)
+        """The σ that kicks a default SGD ball visibly, but less in a long race, which its trail would bury."""
+        return rounded(0.025 * min(1, (200 / self.habits.steps) ** 0.5) * self.region.size / self.noisy_step)
 
     @cached_property
     def kinks(self) -> list[Node]:

@@ -1,9 +1,10 @@
 """The three ways in which a scene names its surface, and the making of each."""
 
-from collections import OrderedDict
+from collections import deque
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -152,7 +153,8 @@ class Data(HasNumbers):
 
 
 SurfaceChoice = BuiltIn | Typed | Data
-_made: OrderedDict[SurfaceChoice, Surface] = OrderedDict()
+_made: WeakValueDictionary[SurfaceChoice, Surface] = WeakValueDictionary()
+_recent: deque[Surface] = deque(maxlen=4)
 
 
 @lru_cache(maxsize=2)
@@ -170,18 +172,18 @@ def _from_data(choice: Data) -> Work[Surface]:
 
 
 def making(choice: SurfaceChoice) -> Work[Surface]:
-    """The same choice gives the same object for a while, and with it the runs and pictures cached on it."""
-    if choice not in _made:
+    """The same choice gives the same object while it is in use or recent, and so its cached runs and pictures."""
+    surface = _made.get(choice)
+    if surface is None:
         if isinstance(choice, Data):
-            _made[choice] = yield from _from_data(choice)
+            surface = yield from _from_data(choice)
         elif isinstance(choice, Typed):
-            _made[choice] = typed_surface(choice.formula, choice.region, choice.values())
+            surface = typed_surface(choice.formula, choice.region, choice.values())
         else:
-            _made[choice] = SURFACES[choice.name].surface(choice.values())
-    _made.move_to_end(choice)
-    if len(_made) > 6:
-        _made.popitem(last=False)
-    return _made[choice]
+            surface = SURFACES[choice.name].surface(choice.values())
+        _made[choice] = surface
+        _recent.append(surface)
+    return surface
 
 
 def surface_of(choice: SurfaceChoice) -> Surface:

@@ -3,6 +3,7 @@
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import tomli_w
 
@@ -14,10 +15,12 @@ from ballbowl_gui.model.numbers import as_typed
 from ballbowl_gui.model.reading import FORMAT, is_bundled
 from ballbowl_gui.model.scene import Ball, Lesson, Scene
 from ballbowl_gui.model.settings import spelled_out
-from ballbowl_gui.model.surfaces import BuiltIn, Data, SurfaceChoice, Typed
+from ballbowl_gui.model.surfaces import BuiltIn, Data, SurfaceChoice, Typed, making
 
 # Written whenever their view is on, since every number that shapes the picture is spelled out.
 _VIEW_NUMBERS = {"swarm": "swarm", "azimuth": "3d", "elevation": "3d", "zoom": "3d", "delta": "slice"}
+_spelled: WeakKeyDictionary[Scene, Scene] = WeakKeyDictionary()
+"""So that the recovery copy, made after every edit, doesn't remake every scene's surface."""
 
 
 def _key(key: str) -> str:
@@ -88,7 +91,10 @@ def lesson_as_text(lesson: Lesson) -> Work[str]:
         names[table] = name
     lines = [f"format = {FORMAT}", f"title = {_toml(lesson.title)}", f"notation = {_toml(lesson.notation)}"]
     for number, scene in enumerate(lesson.scenes):
-        lines += _scene(spelled_out(scene), names)
+        if scene not in _spelled:
+            yield from making(scene.surface)
+            _spelled[scene] = spelled_out(scene)
+        lines += _scene(_spelled[scene], names)
         yield number / len(lesson.scenes)
     lines += ["", "[tables]"] if carried else []
     for table, columns in carried.items():

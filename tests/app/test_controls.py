@@ -43,6 +43,18 @@ def test_bad_input_gets_a_sentence_and_the_scene_stays(drive, text, words):
     assert not warnings(control)
 
 
+@pytest.mark.parametrize("how", ["click", "key"])
+def test_a_half_typed_number_goes_to_the_ball_that_it_was_typed_for(drive, how):
+    app = drive(scene("bowl", "gd", "gd"))
+    balls = app.window.sidebar.balls
+    field = balls.controls.numbers["alpha"].field
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, "0.03")
+    app.click(balls.rows[1].face) if how == "click" else app.key("Down")
+    assert app.scene.selected == 1 and [ball.number("alpha") for ball in app.scene.balls] == [0.03, None]
+
+
 def test_a_slider_redraws_live_at_the_same_playhead_as_one_edit(drive):
     app = drive()
     app.player.seek(12)

@@ -159,6 +159,8 @@ def test_rmsprop_ends_on_its_floor(kappa, alpha, rho, x, y):
 
 def test_rmsprop_has_no_floor_line_where_it_sits_elsewhere():
     assert result("bowl", {"method": "rmsprop", "alpha": 0.1}, start=[1, 0], steps=900).theory.lines == ()
+    underflows = {"method": "rmsprop", "alpha": 0.5, "rho": 0.999}
+    assert result(bowl(6, 0.26), underflows, start=[1, 0.3], steps=5_000).theory.lines == ()
     assert result("rosenbrock", "rmsprop").theory.lines == ()
 
 

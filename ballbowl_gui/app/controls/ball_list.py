@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QMenu, QSizePolicy, QWidget
 
 from ballbowl_gui.app.controls.ball_controls import BallControls, shown_parameters
-from ballbowl_gui.app.controls.parts import STRETCH, button, column, describe, discard, label, row
+from ballbowl_gui.app.controls.parts import STRETCH, button, column, describe, discard, finish_typing, label, row
 from ballbowl_gui.app.document import Document
 from ballbowl_gui.app.player import Player
 from ballbowl_gui.app.style import Style, icon, px
@@ -62,6 +62,7 @@ class BallRow(QFrame):
         self.setObjectName("ball")
         self._document, self._index = document, index
         self.face = Face()
+        self.face.pressed.connect(finish_typing)
         self.face.clicked.connect(lambda: document.select(index))
         self.eye = button("", "Hide or show this ball (H)", self._toggle_hidden, "link")
         self.remove = button("", "Remove this ball (Delete)", remove.trigger, "link")

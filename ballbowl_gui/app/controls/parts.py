@@ -6,12 +6,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QCheckBox,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QVBoxLayout,
     QWidget,
@@ -34,6 +36,13 @@ def _set_up(widget: QWidget, description: str, kind: str) -> None:
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
 
+def finish_typing() -> None:
+    """A half-typed number belongs to the scene and ball that it was typed for, so it goes in before they change."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.window().setFocus()
+
+
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
     made = QLabel(text=text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     made.setObjectName(kind)
@@ -51,6 +60,7 @@ def say(target: QLabel, text: str) -> None:
 def button(text: str, description: str, action: Callable[[], object] | None = None, kind: str = "") -> QPushButton:
     made = QPushButton(text)
     _set_up(made, description, kind)
+    made.pressed.connect(finish_typing)
     if action:
         made.clicked.connect(lambda: action())
     return made

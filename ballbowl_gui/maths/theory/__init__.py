@@ -38,7 +38,7 @@ def _silence(outcome: Outcome) -> str:
     if setup.schedule != "constant":
         return "No line: shrinking steps have a bound only for GD's averaged iterate on a convex surface."
     if method.name == "rmsprop":
-        return "No line: RMSProp tends to end in a cycle, at a level that only the bowl lets us predict."
+        return "No line: RMSProp usually ends in a cycle, but here its level can't be predicted."
     if not (method.recurrence or method.second_order or method.name == "adagrad"):
         return f"No line: {method.title} has no rate to promise, and can burst out again after settling."
     if target.curvature is None:

@@ -8,12 +8,12 @@ from ballbowl_gui.maths.theory.lines import Theory, level, settled_hessian, slop
 
 
 def _cycle_is_certain(outcome: Outcome) -> bool:
-    """On a bowl along the axes, each coordinate that has left zero ends in a ±α/2 cycle."""
+    """On a bowl along the axes, each coordinate ends in a ±α/2 cycle, unless it is at zero or underflows to it."""
     surface, setup = outcome.run.surface, outcome.run.setup
     rho, epsilon = setup.numbers
     if not (surface.bowl and surface.bowl.curvature and 0 < rho < 1) or surface.hessian_at((0, 0))[0, 1]:
         return False
-    moving = (outcome.points[-1] != surface.bowl.point)[: 1 if surface.is_one_dimensional else 2]
+    moving = (abs(outcome.points[-1] - surface.bowl.point) > 1e-250)[: 1 if surface.is_one_dimensional else 2]
     return moving.all() and setup.alpha * surface.bowl.curvature[0] >= 20 * np.sqrt(epsilon)
 
 

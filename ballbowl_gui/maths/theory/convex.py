@@ -31,7 +31,7 @@ def smooth(outcome: Outcome) -> Theory | None:
         return scale * np.maximum(1 / (2 * k * a + 1), abs(1 - a) ** (2 * k))
 
     text = f"{number(2 * scale)}/({number(4 * a)}k + 2)" if a <= 1.5 else "of order 1/k"
-    sentence = f"Convex and smooth, with α < 2/L = {number(2 / L)}: the gap falls at least as fast as 1/k."
+    sentence = f"Convex and smooth, with α < 2/L = {number(2 / L)}: the gap stays under a bound that falls as 1/k."
     return Theory((Line("bound", "gap", at, text, "k^{−1}", power=-1),), sentence)
 
 
@@ -55,7 +55,9 @@ def lipschitz_average(outcome: Outcome) -> Theory | None:
         return numerators[np.minimum(k.astype(int), outcome.last)] / np.sqrt(_after_a_step(k))
 
     line = Line("bound", "average_gap", at, f"{number(numerators[-1])}/√k", "k^{−0.5}", power=-0.5, open_ended=False)
-    return Theory((line,), "Convex and Lipschitz, with steps α/√(k + 1): the average's gap falls as 1/√k.")
+    return Theory(
+        (line,), "Convex and Lipschitz, with steps α/√(k + 1): the average's gap has a bound that falls as 1/√k."
+    )
 
 
 def strongly_convex_average(outcome: Outcome) -> Theory | None:
@@ -81,4 +83,4 @@ def strongly_convex_average(outcome: Outcome) -> Theory | None:
         power=-1,
         open_ended=bool(facts.steepest_near),
     )
-    return Theory((line,), "Strongly convex, with steps 2/(μ(k + 2)): the weighted average's gap falls as 1/k.")
+    return Theory((line,), "Strongly convex, with steps 2/(μ(k + 2)): the weighted average's gap has a 1/k bound.")
