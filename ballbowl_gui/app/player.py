@@ -23,8 +23,6 @@ class Player(QObject):
 
     drew = Signal()
     """After each frame."""
-    rested = Signal()
-    """The timer has stopped."""
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
@@ -141,7 +139,6 @@ class Player(QObject):
         interval = 0 if has_work else FRAME_MS
         if not (self.playing or wants_frame or has_work):
             self._timer.stop()
-            self.rested.emit()
         elif self._timer.interval() != interval or not self._timer.isActive():
             self._timer.start(interval)
 

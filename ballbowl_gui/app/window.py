@@ -46,6 +46,7 @@ class Window(QMainWindow):
         self.presenter = Presenter(document, self.player, self.stage)
         self._is_stale = True
         self._shown: object = None
+        self._frames = 0
         self._dressed_for: tuple[str, float] | None = None
         self._grid = QGridLayout()
         self._grid.setSpacing(0)
@@ -63,7 +64,6 @@ class Window(QMainWindow):
         self.stage.setFocus()
         document.changed.connect(self._note_change)
         document.arrived.connect(return_free_memory)
-        self.player.rested.connect(return_free_memory)
         self.player.drew.connect(self._follow)
         self.player.chores.append(self._typeset)
 
@@ -100,6 +100,9 @@ class Window(QMainWindow):
     def _follow(self) -> None:
         """Brings the controls up to the frame just drawn."""
         document, moment = self.document, self.player.moment
+        self._frames += 1
+        if self._frames % 100 == 0:
+            return_free_memory()
         if self._is_stale:
             self._is_stale = False
             name = document.lesson.title or (document.path.name if document.path else "Untitled")
@@ -185,4 +188,3 @@ class Window(QMainWindow):
             self.tasks.cancel_all()
             self.filing.recovery.forget()
             self.player.stop()
-            self.stage.figure = self.stage.compositor = None

@@ -48,7 +48,11 @@ def compositor_for(request: Request) -> Compositor:
 
 def _marks(request: Request, scene: Scene) -> Work[list[Mark]]:
     step = scene.horizon if request.step is None else min(request.step, scene.horizon)
-    return (yield from figure_of(request, scene).finished_marks(Moment(step)))
+    figure = figure_of(request, scene)
+    try:
+        return (yield from figure.finished_marks(Moment(step)))
+    finally:
+        figure.release()
 
 
 def picture(request: Request, scene: Scene) -> Work[QImage]:

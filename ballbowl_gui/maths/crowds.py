@@ -1,7 +1,6 @@
 """Many balls at once, through the same engine as one: swarms, basins, tuning maps and bands over seeds."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -128,27 +127,21 @@ def scattered(region: Region, count: int) -> tuple[Array, Array]:
     return region.left + u * (region.right - region.left), region.bottom + v * (region.top - region.bottom)
 
 
-@dataclass
-class _Group:
-    part: slice
-    walk: Iterator[tuple[Array, Array]]
-
-
 class Swarm:
     """Holds only the two latest steps, so going back starts over."""
 
     def __init__(self, surface: Surface, setup: Setup, starts: tuple[Array, Array], steps: int) -> None:
-        self.starts = starts
-        self._parts = _parts(surface, setup, len(starts[0]))
-        self._walk: Callable[[slice], Iterator[tuple[Array, Array]]] = lambda part: positions(
-            surface, replace(setup, start=(starts[0][part], starts[1][part])), steps
-        )
+        self._surface, self._setup, self.starts, self._steps = surface, setup, starts, steps
         self._restart()
 
     def _restart(self) -> None:
+        surface, setup, (x, y) = self._surface, self._setup, self.starts
         self.step = 0
         self.now, self.before, self._next = (np.array(self.starts, dtype=np.float32) for _ in range(3))
-        self._groups = [_Group(part, self._walk(part)) for part in self._parts]
+        self._groups = [
+            (part, positions(surface, replace(setup, start=(x[part], y[part])), self._steps))
+            for part in _parts(surface, setup, len(x))
+        ]
         self._waiting = 0
 
     def holds(self, position: float) -> bool:
@@ -160,8 +153,8 @@ class Swarm:
             self._restart()
         if self.holds(position):
             return
-        group = self._groups[self._waiting]
-        self._next[0, group.part], self._next[1, group.part] = next(group.walk)
+        part, walk = self._groups[self._waiting]
+        self._next[0, part], self._next[1, part] = next(walk)
         self._waiting = (self._waiting + 1) % len(self._groups)
         if not self._waiting:
             self.before, self.now, self._next = self.now, self._next, self.before

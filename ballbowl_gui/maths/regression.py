@@ -1,7 +1,7 @@
 """Linear and logistic regression with two parameters, as surfaces whose mini-batches are real rows."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -119,8 +119,7 @@ class Logistic(Regression):
         super().__init__(_LOGISTIC_LOSS, _LOGISTIC_LOSS, table, np.zeros(2), facts)
 
     def _compiled(self, outputs: Iterable[Node]) -> Evaluator:
-        tape = Tape(list(outputs), _INPUTS)
-        return lambda x, y: _mean_over(tape, *self._distinct, x, y)
+        return partial(_mean_over, Tape(list(outputs), _INPUTS), *self._distinct)
 
     def solve(self) -> Work[None]:
         """Newton's method, halving any step that goes uphill. J is convex, so this is the only minimum."""

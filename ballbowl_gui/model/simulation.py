@@ -80,12 +80,20 @@ class Study:
     def __init__(self, stages: Iterable[Work[Any]]) -> None:
         self.result: Any = None
         self.stage = 0
-        self.job = Job(self._work(stages))
+        self._jobs = map(Job, stages)
+        self._job = next(self._jobs, None)
 
-    def _work(self, stages: Iterable[Work[Any]]) -> Work[None]:
-        for stage in stages:
-            self.result = yield from stage
-            self.stage += 1
+    @property
+    def done(self) -> bool:
+        return self._job is None
+
+    def run_until(self, deadline: float) -> None:
+        job, self._job = self._job, None  # a stage that raises is not tried again
+        if job:
+            job.run_until(deadline)
+            if job.done:
+                self.result, self.stage = job.result, self.stage + 1
+            self._job = next(self._jobs, None) if job.done else job
 
 
 class Simulation:
@@ -118,8 +126,8 @@ class Simulation:
         """Every ball is known up to this step."""
         return min((run.last for run in self._runs.values() if not run.done), default=self.horizon)
 
-    def _jobs(self) -> list[Job[None]]:
-        return [each.job for _, each in self._kept.values() if isinstance(each, Study) and not each.job.done]
+    def _unfinished(self) -> list[Study]:
+        return [each for _, each in self._kept.values() if isinstance(each, Study) and not each.done]
 
     @property
     def _lagging_swarm(self) -> Swarm | None:
@@ -128,7 +136,7 @@ class Simulation:
 
     @property
     def busy(self) -> bool:
-        return self.reached < self.horizon or bool(self._lagging_swarm or self._jobs())
+        return self.reached < self.horizon or bool(self._lagging_swarm or self._unfinished())
 
     def work_until(self, deadline: float) -> None:
         """Does at least one slice. The balls come first, the one furthest behind before the others."""
@@ -138,7 +146,7 @@ class Simulation:
             elif swarm := self._lagging_swarm:
                 swarm.advance_towards(self.playhead)
             else:
-                self._jobs()[0].run_until(deadline)
+                self._unfinished()[0].run_until(deadline)
             if time.perf_counter() >= deadline:
                 return
 

@@ -97,4 +97,5 @@ class Driver:
         if self.window.isVisible():
             self.document.load(self.document.lesson, None)
             self.window.close()
+        self.stage.figure = self.stage.compositor = None  # a real window takes the process with it
         self.window.deleteLater()

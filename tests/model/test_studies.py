@@ -1,3 +1,4 @@
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -89,6 +90,14 @@ def test_the_measured_heat_map_is_the_theorys():
         roots = [np.roots([1, -(1 + betas[cell] - alphas[cell] * each), betas[cell]]) for each in (1, 10)]
         exact = np.abs(roots).max()
         assert rates[cell] == pytest.approx(exact, abs=0.03) if exact < 1 else rates[cell] > 0.995
+
+
+def test_a_dropped_study_is_freed_without_waiting_for_the_collector():
+    simulation = Simulation(scene("himmelblau", "momentum")).finish()
+    held = [weakref.ref(each) for each in (studies.tuning_map(simulation), *studies.swarm(simulation))]
+    simulation.work_until(0)
+    del simulation
+    assert [each() for each in held] == [None] * 3
 
 
 def test_an_edit_keeps_what_it_leaves_valid():
