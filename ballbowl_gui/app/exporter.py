@@ -32,6 +32,8 @@ class Exporter:
     def ask(self, suffix: str, every_scene: bool = False) -> None:
         from ballbowl_gui.app.dialogs.export import ExportDialog
 
+        if self._player.playing:  # so that "this step" is the one on the screen
+            self._player.toggle()
         ExportDialog(self._stage.window(), self._as_shown(suffix), every_scene, self.start).open()
 
     def start(self, request: Request) -> None:

@@ -4,6 +4,7 @@ import signal
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QIcon
 
 from ballbowl_gui.app.document import Document
@@ -16,19 +17,21 @@ from ballbowl_gui.resources import RESOURCES
 def open_window(lesson: Lesson, path: Path | None, index: int, step: int, present: bool) -> Window:
     screen = QGuiApplication.primaryScreen().availableGeometry()
     fills = present or screen.width() < 1500 or screen.height() < 860
-    share = 1 if fills else 0.86
+    share = 0.92 if fills else 0.86
     window = Window(
         Document(lesson, path and path.resolve(), index), (int(screen.width() * share), int(screen.height() * share))
     )
     sys.excepthook = window.notices.report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C while the window is idle
     window.setWindowIcon(QIcon(str(RESOURCES / "icons" / "ballbowl.svg")))
+    if fills:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     if present:
         window.presenter.start()
     window.player.seek(step)
     if not (present or window.player.is_finished):
         window.player.play()
-    window.showMaximized() if fills and not present else window.show()
+    window.show()
     window.filing.offer_recovery()
     if path:
         remember(path)

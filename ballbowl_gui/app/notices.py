@@ -41,6 +41,7 @@ class Notices(QWidget):
         super().__init__(stage)
         self._stage = stage
         self.shown: dict[str, Notice] = {}
+        self._holds_offers = False
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         stage.installEventFilter(self)
@@ -50,9 +51,13 @@ class Notices(QWidget):
         self.dismiss(topic)
         notice = self.shown[topic] = Notice(text[:600], choices, lambda: self.dismiss(topic), problem)
         self._column.addWidget(notice)
-        notice.show()
         self._arrange()
         return notice
+
+    def hold_offers(self, hold: bool) -> None:
+        """An offer of recovered work can wait until the lecture is over."""
+        self._holds_offers = hold
+        self._arrange()
 
     def mention(self, text: str) -> None:
         """For good news, which goes away by itself."""
@@ -80,11 +85,14 @@ class Notices(QWidget):
             self._arrange()
 
     def _arrange(self) -> None:
+        waiting = self.shown.get("orphan") if self._holds_offers else None
+        for notice in self.shown.values():
+            notice.setVisible(notice is not waiting)
         width = min(self._stage.width() - 24, self.fontMetrics().height() * 40)
         self._column.activate()
         height = max(self._column.totalHeightForWidth(width), self._column.totalMinimumSize().height())
         self.setGeometry((self._stage.width() - width) // 2, 8, width, height)
-        self.setVisible(bool(self.shown))
+        self.setVisible(len(self.shown) > bool(waiting))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if self.shown and event.type() == QEvent.Type.Resize:

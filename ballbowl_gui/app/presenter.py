@@ -4,13 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from ballbowl_gui.app.document import Document
+from ballbowl_gui.app.notices import Notices
 from ballbowl_gui.app.player import Player
 from ballbowl_gui.app.stage import Stage
 
 
 class Presenter:
-    def __init__(self, document: Document, player: Player, stage: Stage) -> None:
-        self._document, self._player, self._stage = document, player, stage
+    def __init__(self, document: Document, player: Player, stage: Stage, notices: Notices) -> None:
+        self._document, self._player, self._stage, self._notices = document, player, stage, notices
         self.bars: list[QWidget] = []
         self.controls: list[QWidget] = []
         """Both go away while presenting, but the controls can be brought back."""
@@ -29,13 +30,14 @@ class Presenter:
     def escape(self) -> None:
         if self.is_on:
             self._switch(False, self._state_before)
-        elif self._player.beat is not None:
+        if self._player.beat is not None:
             self._player.seek(self._player.position)
         self._stage.setFocus()
 
     def _switch(self, on: bool, state: Qt.WindowState) -> None:
         self._stage.presenting = self._player.opens_paused = on
         self._stage.set_blank(False)
+        self._notices.hold_offers(on)
         for widget in (*self.bars, *self.controls):
             widget.setVisible(not on)
         self._stage.window().setWindowState(state)

@@ -43,7 +43,7 @@ class Window(QMainWindow):
         self.filing = Filing(self, document, self.tasks, self.notices)
         self.importer = Importer(self, document, self.player, self.tasks, self.notices)
         self.exporter = Exporter(self.stage, document, self.player, self.tasks, self.notices)
-        self.presenter = Presenter(document, self.player, self.stage)
+        self.presenter = Presenter(document, self.player, self.stage, self.notices)
         self._is_stale = True
         self._shown: object = None
         self._frames = 0

@@ -23,7 +23,8 @@ from ballbowl_gui.model.simulation import Simulation
 PRESENTING_HEIGHT = SMALL / 0.025
 """The figure's height in its own units when presenting, so that the smallest label is 2.5% of the screen."""
 _MARGIN, _GAP = 14, 10
-_LEAST_HEIGHT = {"errors": 120, "view": 200}
+_VIEW_HEIGHT, _ERRORS_HEIGHT = 200, 120
+"""What each needs to be comfortable. The card gives way first, and an error panel only when it is squeezed."""
 _Maker = Callable[[Sitting, Box], Panel]
 _VIEWS: dict[str, _Maker] = {"fit": FitPanel, "slice": SlicePanel, "map": TuningPanel}
 _OTHERS: dict[str, _Maker] = {"surface": SurfacePanel, "card": Card, "results": Results}
@@ -44,12 +45,20 @@ def _side_column(sitting: Sitting, column: Box, with_card: bool) -> dict[str, Bo
     """The views that are on, then as many error panels as have room, then the card if it has room."""
     views = [view for view in _VIEWS if view in sitting.scene.show]
     measures = measures_of(sitting.scene)
+    if views and sitting.scene.target and "gap" in measures:
+        measures = ["gap"]
+    measures = measures[: 1 if views else 2]
     card = card_height(sitting, column.width) + _GAP if with_card else 0
-    spare = column.height - len(views) * _LEAST_HEIGHT["view"]
-    if spare - card < _LEAST_HEIGHT["errors"] * bool(measures) and not sitting.setting.walking:
+    if (
+        column.height - card < len(views) * _VIEW_HEIGHT + _ERRORS_HEIGHT * bool(measures)
+        and not sitting.setting.walking
+    ):
         card = 0
-    measures = measures[: max(not views, min(2 - bool(views), int((spare - card) // _LEAST_HEIGHT["errors"])))]
-    weights = {view: 1.25 if view == "fit" else 1.55 for view in views} | dict.fromkeys(measures, 1.0)
+    while len(measures) > (not views) and column.height - card < 0.7 * (
+        len(views) * _VIEW_HEIGHT + len(measures) * _ERRORS_HEIGHT
+    ):
+        measures.pop()
+    weights = {view: 1.1 if view == "fit" else 1.55 for view in views} | dict.fromkeys(measures, 1.0)
     room = column.height - card - _GAP * (len(weights) - 1) - 17 * bool(measures)
     boxes, top = {}, column.top
     for name, weight in weights.items():

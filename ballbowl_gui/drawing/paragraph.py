@@ -48,7 +48,7 @@ def _width(piece: _Piece, size: int) -> float:
 
 def _pieces(text: str, colour: str, maths: bool, longest: int) -> Iterator[_Piece]:
     for index, part in enumerate(_MATHS.split(text) if maths else [text]):
-        formula = typeset(part, colour) if index % 2 else None
+        formula = typeset(rf"\textstyle {part}", colour) if index % 2 else None
         yield from ([formula] if formula else re.findall(rf" ?\S{{1,{longest}}}| ", f"${part}$" if index % 2 else part))
 
 

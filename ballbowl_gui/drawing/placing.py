@@ -58,7 +58,7 @@ def clearest(options: list[Box], room: Box, taken: list[Box], ink: Array, penalt
 
 def first_free(x: float, y: float, size: tuple[float, float], room: Box, taken: list[Box]) -> Box | None:
     """The nearest place around a point that covers nothing taken. Quick enough for every frame."""
-    for gap in (12, 34, 58):
+    for gap in (13, 30, 54):
         for side in SIDES:
             left, top, right, bottom = box = beside((x, y), size, gap, side).moved_into(room)
             if not any(l < right and left < r and t < bottom and top < b for l, t, r, b in taken):

@@ -65,9 +65,9 @@ class Racer(NamedTuple):
     is_selected: bool
 
 
-def racers_of(simulation: Simulation, results: tuple[Result, ...], theme: Theme) -> tuple[Racer, ...]:
+def racers_of(simulation: Simulation, results: tuple[Result, ...], setting: Setting) -> tuple[Racer, ...]:
     scene = simulation.scene
-    rows = enumerate(zip(simulation.labels, looks_of(scene, theme), results, strict=True))
+    rows = enumerate(zip(simulation.labels(setting.notation), looks_of(scene, setting.theme), results, strict=True))
     return tuple(Racer(index, *row, index == scene.selected) for index, row in rows)
 
 
@@ -91,7 +91,7 @@ class Sitting:
 
     @cached_property
     def everyone(self) -> tuple[Racer, ...]:
-        return racers_of(self.simulation, self.results, self.theme)
+        return racers_of(self.simulation, self.results, self.setting)
 
     @cached_property
     def racers(self) -> tuple[Racer, ...]:
@@ -105,7 +105,7 @@ class Sitting:
     @cached_property
     def ghosts(self) -> tuple[Racer, ...]:
         ghost = self.setting.ghost
-        pinned = racers_of(ghost, ghost.results(ghost.horizon), self.theme) if ghost else ()
+        pinned = racers_of(ghost, ghost.results(ghost.horizon), self.setting) if ghost else ()
         return tuple(each for each in pinned if ghost and not ghost.scene.balls[each.number].hidden)
 
     @property

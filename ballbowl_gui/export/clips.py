@@ -111,8 +111,9 @@ def mp4(path: Path, size: tuple[int, int]) -> Iterator[_Sink]:
 
     with av.open(str(path), "w", format="mp4", options={"movflags": "+faststart"}) as container:
         stream = container.add_stream("libx264", FRAME_RATE, {"crf": "20", "preset": "veryfast"})
-        stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
-        stream.codec_context.colorspace = 6  # BT.601, which the conversion uses; unsaid, players guess otherwise
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *size, "yuv420p"
+        codec.colorspace = 6  # BT.601, which the conversion uses; unsaid, players guess otherwise
 
         def sink(frame: Array, changed: list[Pixels]) -> None:
             container.mux(stream.encode(av.VideoFrame.from_numpy_buffer(frame, format="bgra")))

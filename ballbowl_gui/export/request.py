@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ballbowl_gui.errors import InputError, quoted, unknown
 from ballbowl_gui.model.files import check_writable
-from ballbowl_gui.model.scene import Lesson, Scene, panel_names
+from ballbowl_gui.model.scene import MEASURES, Lesson, Scene, panel_names
 from ballbowl_gui.model.simulation import Simulation
 
 STILLS, CLIPS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
@@ -73,6 +73,9 @@ class Request:
             )
         for scene in (scene for _, scenes in self.files for scene in scenes):
             if self.panel and self.panel not in panel_names(scene):
+                if self.panel in ("fit", *MEASURES):
+                    lacks = "data" if self.panel == "fit" else "isolated minimum"
+                    raise InputError(f'there is no "{self.panel}" panel for a scene with no {lacks}')
                 raise unknown("panel", self.panel, panel_names(scene))
             if self.format in CLIPS and scene.horizon / scene.pace > MOST_SECONDS:
                 raise InputError("at its speed this scene lasts over an hour, the limit for a clip; raise the speed")

@@ -30,6 +30,14 @@ class Entry:
         whole = substitute(parse(self.formula), {part: parse(text) for part, text in self.where.items()})
         return substitute(whole, {each.symbol: constant(values[each.name]) for each in self.parameters})
 
+    def definitions(self, values: Mapping[str, float]) -> tuple[tuple[str, Node], ...]:
+        """J and its named parts, for reading. A part that comes down to one letter is written in."""
+        numbers = {each.symbol: constant(values[each.name]) for each in self.parameters}
+        parts = {part: substitute(parse(text), numbers) for part, text in self.where.items()}
+        letters = {part: tree for part, tree in parts.items() if not tree.args}
+        rest = ((part, tree) for part, tree in parts.items() if tree.args)
+        return ("J", substitute(parse(self.formula), numbers | letters)), *rest
+
     def surface(self, values: Mapping[str, float]) -> Surface:
         surface = Surface(bind(self.tree(values), {}), self.region, self.facts, self.habits)
         return _finite_somewhere(surface)

@@ -15,8 +15,8 @@ from ballbowl_gui.maths.surface import Surface
 DIVERGED, SADDLE, UNSETTLED = -1, -2, -3
 """Where a ball ends, if not at a minimum, whose index it otherwise gets."""
 BAND_SEEDS = 200
-_NEAR = 0.05
-"""A ball this close to a minimum, as a share of the region, has reached it."""
+_NEAR = 0.2
+"""A ball this close to a minimum, as a share of the region, has reached it, though it may still hop or wander."""
 
 
 def _parts(surface: Surface, setup: Setup, count: int, most: int = 10_000) -> list[slice]:
@@ -39,31 +39,36 @@ def destinations(surface: Surface, x: Array, y: Array) -> Array:
     size = surface.region.size
     index, gap = nearest_minimum(surface, x, y) if surface.minima else (0, np.full(len(x), np.inf))
     where = np.where(gap < _NEAR * size, index, np.where(np.isnan(x), DIVERGED, UNSETTLED))
-    (lost,) = np.nonzero(where == UNSETTLED)
-    if len(lost) and not surface.facts.convex:
-        low, high = eigenvalues(*surface.hessian(x[lost], y[lost]))
-        level = np.hypot(*surface.gradient(x[lost], y[lost])) < 1e-4 * size * np.maximum(-low, high)
-        where[lost] = np.where(level & (low < 0), SADDLE, UNSETTLED)
+    (doubtful,) = np.nonzero((where != DIVERGED) & (gap > 0.01 * size))
+    if len(doubtful) and not surface.facts.convex:
+        low, high = eigenvalues(*surface.hessian(x[doubtful], y[doubtful]))
+        level = np.hypot(*surface.gradient(x[doubtful], y[doubtful])) < 1e-4 * size * np.maximum(-low, high)
+        where[doubtful] = np.where(level & (low < 0), SADDLE, where[doubtful])
     return where
 
 
 def ends_from(surface: Surface, setup: Setup, starts: tuple[Array, Array], steps: int) -> Work[Ends]:
     x, y = starts
-    ends = Ends(np.empty(len(x), dtype=int), np.zeros(len(x), dtype=int))
+    ends = Ends(np.full(len(x), UNSETTLED), np.zeros(len(x), dtype=int))
     visible = 1e-3 * surface.region.size
     for part in _parts(surface, setup, len(x)):
         every = _pause_every(surface, setup, part)
-        seen_x, seen_y = now_x, now_y = x[part], y[part]
-        for k, (now_x, now_y) in enumerate(positions(surface, replace(setup, start=(seen_x, seen_y)), steps), 1):
+        seen_x, seen_y = x[part], y[part]
+        latest = deque([(seen_x, seen_y)], maxlen=4)
+        for k, (now_x, now_y) in enumerate(positions(surface, replace(setup, start=latest[0]), steps), 1):
+            latest.appendleft((now_x, now_y))
             if k % (1 + k // 24) == 0:  # later steps are told apart less finely, as the shading is logarithmic
                 ends.steps[part][abs(now_x - seen_x) + abs(now_y - seen_y) > visible] = k
                 seen_x, seen_y = now_x, now_y
             if k % every == 0:
                 yield part.start / len(x)
-        for first in range(0, len(now_x), 2_000):
-            some = slice(first, first + 2_000)
-            ends.where[part][some] = destinations(surface, now_x[some], now_y[some])
-            yield part.start / len(x)
+        where = ends.where[part]
+        for back, (now_x, now_y) in enumerate(latest):  # a ball may be caught in the middle of one wild hop
+            (open_,) = np.nonzero(where == UNSETTLED)
+            for some in (open_[first : first + 2_000] for first in range(0, len(open_), 2_000)):
+                found = destinations(surface, now_x[some], now_y[some])
+                where[some] = np.where((found >= 0) | (back == 0), found, UNSETTLED)
+                yield part.start / len(x)
     return ends
 
 

@@ -81,7 +81,8 @@ class Outcome:
         if self.status != "rolling" and k >= self.since:
             return self.sentence
         measure, word = ("distance", "error") if self.target else ("gradient", "gradient")
-        return f"rolling · {word} {wording.number(self.errors(measure, min(k, self.last)), 2)}"
+        error = self.errors(measure, min(k, self.last))
+        return "on the minimum" if self.target and error == 0 else f"rolling · {word} {wording.number(error, 2)}"
 
 
 def _stall(run: Run, target: Minimum) -> float:

@@ -138,7 +138,7 @@ class Surface:
         if self.habits.start:
             return self.habits.start
         left, right, bottom, top = self.region
-        wanted = (left + 0.1 * (right - left), bottom + 0.7 * (top - bottom))
+        wanted = (left + 0.1 * (right - left), bottom + (0.6 if self.is_one_dimensional else 0.7) * (top - bottom))
         x, y = (np.append(want, cells) for want, cells in zip(wanted, self.region.cells(40), strict=True))
         value, gx, gy = self.value_and_gradient(x, y)
         slope = np.hypot(gx, gy) + 0 * (value + x)

@@ -20,10 +20,12 @@ def on_surface(scene: Scene, surface: SurfaceChoice) -> Scene:
 
 
 def with_formula(scene: Scene, formula: str) -> Scene:
-    """The start stays, if the new surface is defined there."""
+    """The start stays, if the new surface has as many variables and is defined there."""
     old = scene.surface
     typed = old.as_typed() if isinstance(old, BuiltIn) else old if isinstance(old, Typed) else Typed(formula)
     new = replace(scene, surface=typed.with_formula(formula), view=scene.view if typed is old else None)
+    if new.ground.is_one_dimensional != scene.ground.is_one_dimensional:
+        return replace(new, start=None)
     return new if np.isfinite(new.ground.value(*np.array(new.common_start))) else replace(new, start=None)
 
 

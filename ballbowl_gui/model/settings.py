@@ -13,6 +13,7 @@ from ballbowl_gui.maths.methods import METHODS, Method
 from ballbowl_gui.maths.outcome import nearest_minimum
 from ballbowl_gui.maths.run import Run
 from ballbowl_gui.maths.surface import Surface
+from ballbowl_gui.model.notation import notated
 from ballbowl_gui.model.numbers import OPTIMAL, TUNED, value_of
 from ballbowl_gui.model.scene import Ball, Scene
 from ballbowl_gui.model.surfaces import Typed
@@ -172,7 +173,7 @@ def spelled_out(scene: Scene) -> Scene:
     )
 
 
-def labels_of(scene: Scene, setups: list[Setup]) -> list[str]:
+def labels_of(scene: Scene, setups: list[Setup], notation: str) -> list[str]:
     """A method that races itself is told apart by the first setting that differs, or else by a number."""
 
     def traits(setup: Setup) -> list[str]:
@@ -180,6 +181,7 @@ def labels_of(scene: Scene, setups: list[Setup]) -> list[str]:
         return [
             *(f"{each.symbol} = {wording.number(value)}" for each, value in values),
             f"batch {setup.batch or 'all'}",
+            f"from {wording.number(setup.start[0])}",
         ]
 
     labels, seen = [], Counter[str]()
@@ -190,5 +192,5 @@ def labels_of(scene: Scene, setups: list[Setup]) -> list[str]:
             continue
         seen[ball.method] += 1
         telling = (own for own, *all_ in zip(traits(setup), *twins, strict=True) if len(set(all_)) == len(twins))
-        labels.append(f"{setup.method.title} {next(telling, seen[ball.method])}")
+        labels.append(notated(f"{setup.method.title} {next(telling, seen[ball.method])}", notation))
     return labels

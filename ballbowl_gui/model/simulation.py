@@ -100,7 +100,7 @@ class Simulation:
     def __init__(self, scene: Scene, previous: "Simulation | None" = None) -> None:
         self.scene, self.surface, self.horizon = scene, scene.ground, scene.horizon
         self.setups = [setup_of(ball, scene) for ball in scene.balls]
-        self.labels = labels_of(scene, self.setups)
+        self._labels: dict[str, list[str]] = {}
         if not (previous and previous.surface is self.surface and previous.horizon == self.horizon):
             previous = None
         runs, results = (previous._runs, previous._results) if previous else ({}, {})
@@ -112,6 +112,11 @@ class Simulation:
         self._inherited: dict[str, tuple[Hashable, Any]] = previous._kept if previous else {}
         self.playhead = 0.0
         """A swarm keeps no history, so it has to be told where to be."""
+
+    def labels(self, notation: str = "theta") -> list[str]:
+        if notation not in self._labels:
+            self._labels[notation] = labels_of(self.scene, self.setups, notation)
+        return self._labels[notation]
 
     def kept(self, name: str, key: Hashable, make: Callable[[], Any]) -> Any:
         """One thing under each name, made again when its key changes, even across scenes."""

@@ -59,6 +59,10 @@ class Typed(HasNumbers):
     def tree(self) -> Node:
         return parse(self.formula)
 
+    @property
+    def definitions(self) -> tuple[tuple[str, Node], ...]:
+        return (("J", self.tree),)
+
     def with_formula(self, formula: str) -> "Typed":
         letters = parameters_in(parse(formula))
         return replace(self, formula=formula, numbers=tuple(each for each in self.numbers if each[0] in letters))
@@ -73,11 +77,11 @@ class BuiltIn(HasNumbers):
         return SURFACES[self.name].parameters
 
     @property
-    def tree(self) -> Node:
-        return SURFACES[self.name].tree(self.values())
+    def definitions(self) -> tuple[tuple[str, Node], ...]:
+        return SURFACES[self.name].definitions(self.values())
 
     def as_typed(self) -> Typed:
-        return Typed(plain(self.tree), SURFACES[self.name].region)
+        return Typed(plain(SURFACES[self.name].tree(self.values())), SURFACES[self.name].region)
 
 
 @dataclass(frozen=True)

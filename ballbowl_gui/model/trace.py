@@ -58,7 +58,7 @@ def _ball(label: str, result: Result) -> dict[str, Any]:
 def as_json(simulation: Simulation) -> Iterator[str]:
     minima = [{"point": each.point, "value": each.value} for each in simulation.surface.minima]
     yield f'{{"minima": {json.dumps(minima)},\n "balls": ['
-    for index, (label, result) in enumerate(zip(simulation.labels, simulation.results(), strict=True)):
+    for index, (label, result) in enumerate(zip(simulation.labels(), simulation.results(), strict=True)):
         yield (",\n  " if index else "\n  ") + json.dumps(_ball(label, result), allow_nan=False)
     yield "]}\n"
 
@@ -79,7 +79,7 @@ def _texts(values: Array) -> list[str]:
 def as_csv(simulation: Simulation) -> Iterator[str]:
     """A row for each ball and step. The theory columns hold the line that the panel draws."""
     yield _csv_row(_COLUMNS) + "\n"
-    for label, result in zip(simulation.labels, simulation.results(), strict=True):
+    for label, result in zip(simulation.labels(), simulation.results(), strict=True):
         outcome, name = result.outcome, _csv_row([label, result.setup.method.name])
         for first in range(0, outcome.last + 1, ROWS_A_PIECE):
             at = slice(first, min(first + ROWS_A_PIECE, outcome.last + 1))

@@ -33,7 +33,7 @@ def _toml(value: Any) -> str:
     if isinstance(value, tuple | list):
         return "[" + ", ".join(map(_toml, value)) + "]"
     if isinstance(value, float):
-        return as_typed(float(value))
+        return as_typed(float(value) + 0.0)
     return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
 
 

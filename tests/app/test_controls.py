@@ -94,7 +94,7 @@ def test_adding_duplicating_hiding_and_removing_balls(drive):
     app.activate()
     app.key("D")
     app.type_into(balls.controls.numbers["alpha"].field, "0.5")
-    assert app.player.simulation.labels == ["GD", "Adam α = 0.075", "Adam α = 0.5"]
+    assert app.player.simulation.labels() == ["GD", "Adam α = 0.075", "Adam α = 0.5"]
     assert len({row.face.look for row in balls.rows}) == 3
     app.click(balls.rows[1].face)
     app.click(balls.rows[0].eye)

@@ -13,7 +13,7 @@ def test_at_launch_six_balls_are_rolling_on_the_real_timer(qtbot, monkeypatch):
     monkeypatch.setattr(launch.signal, "signal", lambda *_: None)
     window = launch.open_window(Lesson((opening_scene(),)), None, 0, 58, present=False)
     qtbot.addWidget(window)
-    assert window.player.simulation.labels == ["GD", "Momentum", "AdaGrad", "RMSProp", "SGD", "Newton"]
+    assert window.player.simulation.labels() == ["GD", "Momentum", "AdaGrad", "RMSProp", "SGD", "Newton"]
     qtbot.waitUntil(lambda: window.player.is_finished and window.player.is_idle, timeout=20_000)
     assert window.sidebar.balls.rows[1].face.status == "converged in 27 steps"
 

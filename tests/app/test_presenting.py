@@ -71,6 +71,21 @@ def test_the_clicker_works_with_the_controls_up_and_focused(drive):
     assert not app.document.can_undo
 
 
+def test_escape_also_ends_a_walk_through(drive):
+    app = drive()
+    app.key("F5", "E", "Esc")
+    assert app.player.beat is None and not app.window.presenter.is_on
+
+
+def test_an_offer_of_recovered_work_waits_until_the_lecture_is_over(drive):
+    app = drive()
+    app.key("F5")
+    offer = app.window.notices.say("orphan", "Unsaved work", {})
+    assert not offer.isVisible()
+    app.key("Esc")
+    assert offer.isVisible()
+
+
 def test_what_if_with_a_ghost_and_back_to_the_scene_as_written(drive):
     app = drive(bundled("rates-and-newton"))
     app.key("F5", "]")

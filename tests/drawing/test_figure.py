@@ -78,6 +78,10 @@ def test_a_diverging_ball_neither_floods_the_plot_nor_squashes_the_others():
     assert any(mark.movable and getattr(mark.key[0], "shape", "") == "pointer" for mark in marks)
 
 
+def test_nor_does_one_that_falls_for_ever_squash_the_cost():
+    assert drawn(scene({"formula": "x^2 - y^2"}, "gd", "adagrad"))[0].panels["value"].axes.y.low > -20
+
+
 def test_the_axes_hold_still_during_a_run():
     first, last = (drawn(opening_scene(), step)[0].panels["gap"].axes for step in (0, 60))
     assert first == last
@@ -109,8 +113,8 @@ def test_every_view_draws_on_every_kind_of_surface_without_overlap(view, surface
 def test_the_results_table():
     content = scene(PENGUINS | {"standardize": True}, {"method": "gd", "alpha": 0.5}, "newton", results=True)
     figure, _, _ = drawn(content)
-    gd, newton = (row_of(racer, 0.01, "distance") for racer in figure.panels["results"].sitting.racers)
-    assert gd == ["15", f"{15 * 342:,}", "0", "0.5", "0.5", "converged in 32 steps"]
+    gd, newton = (row_of(racer, 0.01) for racer in figure.panels["results"].sitting.racers)
+    assert gd == ["15", f"{15 * 342:,}", "0", "0.25", "0.25", "converged in 32 steps"]
     assert newton[:2] == ["1", f"{3 * 342:,}"]
 
 

@@ -126,6 +126,7 @@ def test_a_label_cannot_become_a_spreadsheet_formula(tmp_path, label):
         ("a.png", {"size": (100_000, 100)}, "out of range"),
         ("a.png", {"size": (15_000, 15_000)}, "out of range"),
         ("a.gif", {"size": (0, 0)}, "out of range"),
+        ("a.png", {"panel": "fit"}, "a scene with no data"),
         ("a.png", {"panel": "gapp"}, 'did you mean "gap"'),
     ],
 )

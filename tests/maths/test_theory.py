@@ -143,7 +143,7 @@ def test_a_local_slope_comes_from_the_curvatures_that_the_ball_feels(start, rate
 
 
 def test_newtons_order_and_its_linear_rate_on_a_power():
-    assert result("double-well", "newton").rates("distance") == ("order 2", "order 2")
+    assert result("double-well", "newton").rates("distance") == ("order 2", "order ≥2")
     assert result("quartic", "newton").theory.first("distance").rate == pytest.approx(2 / 3)
     assert result({"formula": "x^6"}, "newton").theory.first("distance").rate == pytest.approx(4 / 5)
     assert "one step" in result(bowl(100, 1, 30), "newton").theory.sentence

@@ -291,6 +291,7 @@ def _(gd, newton):
 def test_the_caption_is_true(title):
     scene = SCENES[title]
     assert scene.prompt and scene.horizon / scene.pace <= 10
+    assert not any(re.search("[0-9][.]|= ", ball.label) for ball in scene.balls)  # it would go stale in a what-if
     unchecked = scene.caption
     for phrase in CHECKS.get(title, lambda *balls: ())(*Simulation(scene).finish().results()):
         assert phrase in scene.caption

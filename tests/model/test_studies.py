@@ -52,6 +52,14 @@ def test_a_basin_pixel_is_where_the_single_ball_ends(ball):
     assert seen >= {0, 1, 2, 3} and len(seen) > 4
 
 
+@pytest.mark.parametrize("method", ["sgd", "rmsprop"])
+def test_a_bowl_is_one_basin_even_for_a_ball_that_never_settles(method):
+    simulation = Simulation(scene("bowl", method))
+    study = studies.basins(simulation, simulation.scene.region)
+    simulation.finish()
+    assert not study.result.where.any()
+
+
 def test_changing_beta_moves_the_basins():
     def colours(beta):
         simulation = Simulation(scene("himmelblau", {"method": "momentum", "alpha": 0.003, "beta": beta}))

@@ -39,7 +39,7 @@ class BallControls(QWidget):
         super().__init__()
         self._document, self._unfolded = document, unfolded
         self.numbers = {p.name: NumberControl(p, partial(self._set_number, p.name), on_card=True) for p in parameters}
-        self._edge = label(kind="warning", wrap=True)
+        self._edge, self._past_edge = label(kind="quiet", wrap=True), label(kind="warning", wrap=True)
         self.optimal = button(
             "Optimal", "Keep the best settings while the surface changes", self._toggle_optimal, "chip"
         )
@@ -49,7 +49,15 @@ class BallControls(QWidget):
         alpha, *others = self.numbers.values()
         options = self._options(commands) if unfolded else []
         self.setLayout(
-            column(alpha, self._edge, *others, *options, row(self.optimal, self.reseed, STRETCH, self.more), spacing=3)
+            column(
+                alpha,
+                self._edge,
+                self._past_edge,
+                *others,
+                *options,
+                row(self.optimal, self.reseed, STRETCH, self.more),
+                spacing=3,
+            )
         )
 
     def _options(self, commands: dict[str, QAction]) -> list[QWidget]:
@@ -127,4 +135,6 @@ class BallControls(QWidget):
         edge = recurrence.edge(setup.beta) / curvature[1] if curvature and recurrence and setup.is_plain else None
         control.slider.unstable = control.share(edge) if edge else None
         verb = "diverges" if surface.bowl else "can't settle"
-        say(self._edge, said(f"{verb} past α = {wording.number(edge)}") if edge else "")
+        words, is_past = said(f"{verb} past α = {wording.number(edge)}") if edge else "", edge and setup.alpha >= edge
+        say(self._edge, "" if is_past else words)
+        say(self._past_edge, words if is_past else "")

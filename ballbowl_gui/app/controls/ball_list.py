@@ -145,12 +145,18 @@ class BallList(QWidget):
                 self._document, parameters, self._commands, self._is_unfolded, self._toggle_fold
             )
             self.rows[scene.selected].column.addWidget(self.controls)
-        self.controls.refresh(setup, self._looks[scene.selected], simulation.labels[scene.selected])
+        self.controls.refresh(
+            setup, self._looks[scene.selected], simulation.labels(self._document.lesson.notation)[scene.selected]
+        )
 
     def show_step(self, step: int) -> None:
         simulation = self._player.simulation
         for ball_row, look, name, result in zip(
-            self.rows, self._looks, simulation.labels, simulation.results(step), strict=False
+            self.rows,
+            self._looks,
+            simulation.labels(self._document.lesson.notation),
+            simulation.results(step),
+            strict=False,
         ):
             outcome = result.outcome
             ball_row.face.show_ball(

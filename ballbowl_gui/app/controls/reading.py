@@ -10,6 +10,7 @@ from ballbowl_gui.maths.formula.printing import latex_terms
 from ballbowl_gui.maths.formula.tree import Node
 from ballbowl_gui.model.notation import notated
 
+Definitions = tuple[tuple[str, Node], ...]
 _MOST_TERMS = 12
 _MOST_LINES = 4
 _SIZE = 17
@@ -18,42 +19,43 @@ _SIZE = 17
 class Reading(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._wanted: tuple[Node, str, str] | None = None
-        self._waiting: list[str] = []
-        self._set: list[Formula] = []
+        self._wanted: tuple[Definitions, str, str] | None = None
+        self._waiting: list[tuple[str, bool]] = []
+        self._set: list[tuple[Formula, bool]] = []
+        """Each term, and whether it opens a definition."""
         self._lines: list[list[Formula]] = []
         self.latex = ""
         self.setAccessibleName("The formula, as it was read")
         self.setFixedHeight(px(30))
 
-    def show_tree(self, tree: Node, notation: str) -> None:
-        if (tree, notation, Style.theme.ink) != self._wanted:
-            self._wanted, self._set = (tree, notation, Style.theme.ink), []
-            self._waiting = []
+    def show_definitions(self, definitions: Definitions, notation: str) -> None:
+        if (definitions, notation, Style.theme.ink) != self._wanted:
+            self._wanted, self._set, self._waiting = (definitions, notation, Style.theme.ink), [], []
 
     def catch_up(self) -> bool:
         """Sets one more term, and says whether there was one. The old reading stays until the new is whole."""
         if not self._wanted or (self._set and not self._waiting):
             return False
-        tree, notation, colour = self._wanted
+        definitions, notation, colour = self._wanted
         if not self._waiting:
-            variables = notated("θ_1", notation), notated("θ_2", notation)
-            first, *rest = latex_terms(tree, variables)
-            terms = [notated("J = ", notation) + first, *("{}" + term for term in rest)]
-            self.latex = "".join(terms)
-            self._waiting = terms[:_MOST_TERMS] + [r"\dots"] * (len(terms) > _MOST_TERMS)
-        term = self._waiting.pop(0)
+            variables, terms = (notated("θ_1", notation), notated("θ_2", notation)), []
+            for name, tree in definitions:
+                first, *rest = latex_terms(tree, variables)
+                terms += [(notated(f"{name} = ", notation) + first, True), *(("{}" + term, False) for term in rest)]
+            self.latex = "".join(term for term, _ in terms)
+            self._waiting = terms[:_MOST_TERMS] + [(r"\dots", False)] * (len(terms) > _MOST_TERMS)
+        term, opens = self._waiting.pop(0)
         formula = (len(term) < 400 and typeset.typeset(term, colour)) or typeset.typeset(r"\dots", colour)
-        self._set += [formula] if formula else []
+        self._set += [(formula, opens)] if formula else []
         if not self._waiting:
             self._arrange()
         return True
 
     def _arrange(self) -> None:
         room = max(self.width(), px(200)) / px(_SIZE - 2)
-        self._lines = [[]]
-        for formula in self._set:
-            if self._lines[-1] and sum(each.width for each in self._lines[-1]) + formula.width > room:
+        self._lines = []
+        for formula, opens in self._set:
+            if opens or not self._lines or sum(each.width for each in self._lines[-1]) + formula.width > room:
                 self._lines.append([])
             self._lines[-1].append(formula)
         self._lines = self._lines[:_MOST_LINES]

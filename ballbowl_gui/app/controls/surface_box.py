@@ -214,7 +214,7 @@ class SurfaceBox(QWidget):
         if not shows_field:
             self.message.hide()
         if not isinstance(surface, Data):
-            self.reading.show_tree(surface.tree, self._document.lesson.notation)
+            self.reading.show_definitions(surface.definitions, self._document.lesson.notation)
             if shows_field:
                 self.formula.show_text(surface.formula if isinstance(surface, Typed) else surface.as_typed().formula)
 

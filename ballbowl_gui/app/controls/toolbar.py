@@ -25,6 +25,7 @@ VIEW_TITLES = {
 
 
 def _menu_button(text: str, description: str, menu: QMenu) -> QPushButton:
+    """The menu must be the button's own: some PySide6 releases delete it along with the button."""
     made = button(text, description, kind="menu")
     made.setMenu(menu)
     return made
@@ -54,14 +55,19 @@ class Toolbar(QFrame):
         self.views = {view: command_button(title, commands[view]) for view, title in VIEW_TITLES.items()}
         layout = row(
             *(previous, self.scenes, following, STRETCH, *self.views.values(), STRETCH),
-            _menu_button("Panels", "What the side panels show", menus["Panels"]),
-            _menu_button("Export", "Pictures, clips, handouts and numbers", menus["Export"]),
+            _menu_button("Panels", "What the side panels show", self._copy_of(menus["Panels"])),
+            _menu_button("Export", "Pictures, clips, handouts and numbers", self._copy_of(menus["Export"])),
             command_button("Present", commands["present"]),
             spacing=4,
         )
         layout.setStretchFactor(self.scenes, 20)
         layout.setContentsMargins(px(10), px(4), px(10), px(6))
         self.setLayout(layout)
+
+    def _copy_of(self, menu: QMenu) -> QMenu:
+        copy = QMenu(self)
+        copy.addActions(menu.actions())
+        return copy
 
     def _fill_scene_menu(self) -> None:
         menu, document = self.scene_menu, self._document

@@ -59,7 +59,7 @@ class Caption(Panel):
                 each.draw(painter, box.left, top)
                 top += each.height
 
-        return Mark((heading, tuple(paragraphs), box), box.grown(4), draw)
+        return Mark((heading, tuple(paragraphs), box), box.inset(-4, -4, -4, -10), draw)
 
     @cached_property
     def _standing(self) -> Mark:

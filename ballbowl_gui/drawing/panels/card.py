@@ -61,8 +61,10 @@ class Card(Panel):
             return ""
         noun, _, value = measured.rpartition(" ")
         theory = f" · theory {promised.split()[-1]}" if promised != "–" else ""
-        wordings = [f"measured {noun or 'rate'} {value}{theory}", f"{noun or 'rate'} {value}{theory}"]
-        name = plain(f"{racer.label[:12]}, step {self.sitting.simulation.horizon:,}", LABEL, bold=True)
+        line = racer.result.theory.first(self.sitting.rate_measure)
+        noun = noun or ("final rate" if line and line.kind == "slope" else "rate")
+        wordings = [f"measured {noun} {value}{theory}", f"{noun} {value}{theory}", f"{value}{theory}"]
+        name = plain(f"{racer.label[:22]}, step {self.sitting.simulation.horizon:,}", LABEL, bold=True)
         room = self.box.width - 2 * _PAD - name.width - 8
         return self.sitting.said(next((each for each in wordings if rich(each).width <= room), wordings[-1]))
 
@@ -84,6 +86,8 @@ class Card(Panel):
         outcome = self.sitting.selected.result.outcome
         if outcome.run.stop and k >= outcome.last:
             return self.sitting.said(f"θ = {pair(outcome.points[-1])}: {outcome.sentence}")
+        if outcome.errors("distance", min(k, outcome.last)) < outcome.floor("distance") and not outcome.run.setup.batch:
+            return self.sitting.said("θ is at the minimum, to within rounding")
         step = outcome.run.step(min(k, outcome.last))
         vectors = np.array([step.landing, step.point, step.direction])
         # Near zero a common power of ten leaves room for the digits.
@@ -94,7 +98,9 @@ class Card(Panel):
         tidied = np.where(abs(vectors) < 1e-4 * abs(vectors).max(axis=1, keepdims=True), 0, vectors)
         for digits, shown in ((3, vectors), (2, vectors), (2, tidied), (1, tidied)):
             after, before, direction = (pair(each, digits) for each in shown.tolist())
-            text = f"{after} = {before} − {number(step.alpha, max(digits, 2))}·{direction}"
+            move = f"{number(step.alpha, max(digits, 2))}·{direction}"
+            # An equation whose two points round alike would look false.
+            text = f"{after} = {before} − {move}" if after != before else f"{before} moves by −{move}"
             text += f", all ×1e{number(power)}" if power else ""
             if width_of(text, SMALL) <= self.box.width - 1.5 * _PAD:
                 break

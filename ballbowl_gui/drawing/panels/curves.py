@@ -9,6 +9,7 @@ from ballbowl_gui.drawing.axes import Axes, Scale
 from ballbowl_gui.drawing.setting import Racer, Sitting
 from ballbowl_gui.drawing.theme import Look
 from ballbowl_gui.maths.basics import Array, Real
+from ballbowl_gui.maths.surface import Surface
 from ballbowl_gui.model.simulation import Result
 
 _MOST_DECADES = 20
@@ -20,6 +21,8 @@ class Curve(NamedTuple):
     measure: str
     cost: int
     """Units of the x axis for each step."""
+    stands_out: bool
+    """Selected among several: drawn first and wider, so that it shows even under an equal curve."""
 
     @property
     def is_backdrop(self) -> bool:
@@ -28,7 +31,8 @@ class Curve(NamedTuple):
 
     @property
     def width(self) -> float:
-        return 1.3 if self.is_backdrop or (self.result.setup.batch and self.measure != "average_gap") else 2.2
+        is_busy = self.is_backdrop or (self.result.setup.batch and self.measure != "average_gap")
+        return 1.3 if is_busy else 4.2 if self.stands_out else 2.2
 
     def heights(self, steps: slice | int | None = None) -> Real:
         outcome = self.result.outcome
@@ -44,13 +48,13 @@ def floored(errors: Real, measure: str, floor: float) -> Real:
 
 def curves_of(sitting: Sitting, racers: tuple[Racer, ...], measure: str) -> tuple[Curve, ...]:
     return tuple(
-        Curve(each.result, each.look, name, sitting.cost(each))
-        for each in racers
+        Curve(each.result, each.look, name, sitting.cost(each), each.is_selected and len(racers) > 2)
+        for each in sorted(racers, key=lambda each: not each.is_selected)
         for name in ([measure, "average_gap"] if measure == "gap" and each.result.setup.average else [measure])
     )
 
 
-def vertical_scale(curves: tuple[Curve, ...], measure: str, floor: float, also: list[float]) -> Scale:
+def vertical_scale(curves: tuple[Curve, ...], measure: str, floor: float, also: list[float], surface: Surface) -> Scale:
     """It holds every curve to the horizon, except that one that runs away doesn't squash the others."""
     spans = []
     for curve in curves:
@@ -63,8 +67,8 @@ def vertical_scale(curves: tuple[Curve, ...], measure: str, floor: float, also: 
         return Scale(1e-3, 1, log=True)
     first, low, high, last = np.array(spans).T
     if measure == "value" and not 0 < 100 * low.min() < first.max():
-        tame = (high - first < 30 * np.ptp([*first, *low])) & (first - low <= 1e3 * np.median(first - low))
-        return Scale.spanning(np.array([*first, *low[tame], *high[tame]]))
+        ground = Scale.spanning(surface.sample(*surface.region.axes(9)), margin=1)
+        return Scale.spanning(np.array([*first, *np.clip([*low, *high], ground.low, ground.high)]))
     top = max(np.minimum(high, np.where(last > first, 100, 1e4) * first).max(), *also, 0)
     top = 10 ** (math.ceil(4 * math.log10(min(top, 1e290))) / 4)  # in steps, so that a drag seldom moves it
     # Nor does one that dives far ahead of the field: it leaves by the bottom edge.

@@ -37,7 +37,7 @@ class ErrorPanel(Panel):
         self._lines = shown_lines(sitting, measure)
         floor = max((curve.result.outcome.floor(measure) for curve in self._curves), default=0)
         also = [height for height in (self._target, *peaks(self._lines, horizon)) if height and floor < height < 1e200]
-        y = vertical_scale(self._curves + self._ghosts, measure, floor, also)
+        y = vertical_scale(self._curves + self._ghosts, measure, floor, also, self.surface)
         costs = [curve.cost for curve in self._curves] or [1]
         end = max(costs) * horizon
         x = Scale(min(costs), max(end, 2 * min(costs)), True, True) if scene.loglog else Scale(0, end, whole=True)

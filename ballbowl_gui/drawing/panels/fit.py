@@ -34,10 +34,14 @@ class FitPanel(Panel):
     def _draw_rows(self, painter: QPainter, rows: Array, tall: bool) -> None:
         spots = np.column_stack([self.axes.across(self._across[rows]), self.axes.up(self._up[rows])])
         spots = spots[np.unique(np.rint(spots / 1.5) @ (1, 8192), return_index=True)[1]]
-        arms = [(2.6, 0), (0, 2.6)] if tall else [(1.5, 0)]
-        colour = translucent(self.theme.ink if tall else self.theme.quiet, 0.55)
+        few = len(self._across) < 100
+        size = 2.8 if few else 1.5
+        arms = [(size + 1.1, 0), (0, size + 1.1)] if tall else [(size, 0)]
+        colour = translucent(self.theme.ink if tall else self.theme.quiet, 0.95 if few else 0.55)
         for arm in arms:
-            draw_segments(painter, np.hstack([spots - arm, spots + arm]), pen(colour, 1.1 if tall else 3, flat=True))
+            draw_segments(
+                painter, np.hstack([spots - arm, spots + arm]), pen(colour, 0.7 * size if tall else 2 * size, flat=True)
+            )
 
     def _draw_data(self, painter: QPainter) -> None:
         design, choice, theme, box = self._design, self._choice, self.theme, self.axes.box

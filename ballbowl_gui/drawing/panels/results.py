@@ -20,7 +20,7 @@ def results_height(sitting: Sitting) -> float:
     return _ROW * (min(len(sitting.racers), _MOST_ROWS) + 1) + 6
 
 
-def row_of(racer: Racer, target: float, measure: str) -> list[str]:
+def row_of(racer: Racer, target: float) -> list[str]:
     result = racer.result
     outcome, steps = result.outcome, result.step_reaching(target)
     final = outcome.errors(result.gap_measure if outcome.target else "gradient", outcome.last)
@@ -28,7 +28,7 @@ def row_of(racer: Racer, target: float, measure: str) -> list[str]:
         "–" if steps is None else f"{steps:,}",
         "–" if steps is None else f"{steps * result.cost:,}",
         number(float(final), 2),
-        *result.rates(measure),
+        *result.rates("gap"),
         outcome.sentence,
     ]
 
@@ -41,11 +41,11 @@ class Results(Panel):
         first = next((i for i, each in enumerate(racers) if each.is_selected), 0) // _MOST_ROWS * _MOST_ROWS
         shown = racers[first : first + _MOST_ROWS]
         title = "Ball" if len(shown) == len(racers) else f"{first + 1}–{first + len(shown)} of {len(racers)}"
-        final = "Final gap" if self.surface.minima else "Final slope"
-        headings = [f"Steps to ε = {number(target)}", "Evaluations", final, "Measured", "Theory", "Outcome"]
+        noun = "gap" if self.surface.minima else "slope"
+        headings = [f"First gap ≤ {number(target)}", "Evaluations", f"Final {noun}", "Its rate", "In theory", "Outcome"]
         plain(title, SMALL, bold=True).draw(painter, box.left, box.top + _ROW / 2, theme.quiet)
         draw_line(painter, box.left, box.top + _ROW + 1, box.right, box.top + _ROW + 1, pen(theme.rule, 1))
-        for row, cells in enumerate([headings, *(row_of(racer, target, self.sitting.rate_measure) for racer in shown)]):
+        for row, cells in enumerate([headings, *(row_of(racer, target) for racer in shown)]):
             middle, colour = box.top + _ROW * (row + 0.5) + 4 * bool(row), theme.ink if row else theme.quiet
             for edge, cell in zip(_EDGES, cells, strict=False):
                 rich(self.sitting.said(cell), SMALL, not row).draw(

@@ -40,12 +40,15 @@ def target_marks(target: float, racer: Racer, cost: int, axes: Axes, theme: Them
     def across(step: int) -> float:
         return float(axes.across(max(step * cost, axes.x.low)))
 
-    marks = [
-        (0, Mark(("ε", box, y), Box(box.left, y - 2, box.right, y + 2), draw)),
-        (0, tag(tag_box(name, box.left + 3, y - 2, (0, 1)).moved_into(box), name, theme.ink, theme)),
-    ]
-    if (step := racer.result.step_promising(target)) is not None:
-        marks.append((0, _flag(box, across(step), y, f"promised by {step:,}", True, theme.ink, theme)))
-    if (step := racer.result.step_reaching(target)) is not None:
-        marks.append((step, _flag(box, across(step), y, f"reached at {step:,}", False, racer.look.ink, theme)))
+    marks = [(0, Mark(("ε", box, y), Box(box.left, y - 2, box.right, y + 2), draw))]
+    promised, reached = racer.result.step_promising(target), racer.result.step_reaching(target)
+    if promised is not None:
+        marks.append((0, _flag(box, across(promised), y, f"promised by {promised:,}", True, theme.ink, theme)))
+    # The name goes to the end that is further from the flags.
+    on_right = across(promised or reached or 10**15) < box.centre[0]
+    corner = tag_box(name, box.right - 3 if on_right else box.left + 3, y - 2, (on_right, 1)).moved_into(box)
+    marks.append((0, tag(corner, name, theme.ink, theme)))
+    if reached is not None:
+        flag = _flag(box, across(reached), y, f"reached at {reached:,}", False, racer.look.ink, theme)
+        marks.append((reached, flag))
     return marks

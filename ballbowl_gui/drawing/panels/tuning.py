@@ -86,7 +86,10 @@ class TuningPanel(Panel):
         painter.drawImage(box.rect, image_of(packed(colours).reshape(side, side)[::-1].repeat(3, 0).repeat(3, 1)))
         if (rates > _GROWS).mean() > 0.05:
             self._label(painter, "diverges", box.right - 4, box.bottom - 4, (1, 1), theme.warning)
-        fastest, slowest = plain(wording.rate(float(np.exp(-speed.max())))), plain("1")
+        fastest, slowest = (
+            plain(wording.number(best, 2) if (best := float(np.exp(-speed.max()))) < 0.98 else wording.rate(best)),
+            plain("1"),
+        )
         bar = Box(box.right - 62 - fastest.width, self.box.top + 6, box.right - 4 - fastest.width, self.box.top + 16)
         painter.drawImage(bar.rect, image_of(packed(_heat()[None, :])))
         slowest.draw(painter, bar.left - 4, bar.centre[1], theme.quiet, 1)
@@ -121,6 +124,7 @@ class TuningPanel(Panel):
             self._draw_curve(painter, rates)
         elif rates is not None:
             self._draw_heat(painter, rates)
+            plain(names[1], LABEL).draw(painter, self.box.left, self.axes.box.centre[1], self.theme.ink)
             self._draw_edges(painter)
 
     def marks(self, moment: Moment) -> list[Mark]:

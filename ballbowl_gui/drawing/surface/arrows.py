@@ -51,6 +51,10 @@ def arrows_of(step: Step, stochastic: bool, second_order: bool) -> list[Arrow]:
     return [*arrows, Arrow("step", "step", origin, move)]
 
 
+def squares_box(plot: Box) -> Box:
+    return Box(plot.left + 8, plot.bottom - 120, plot.left + 232, plot.bottom - 8)
+
+
 class Arrows:
     def __init__(self, sitting: Sitting, view: Flat, k: int, pieces: tuple[str, ...] | None) -> None:
         """`pieces` are those that a walk-through has reached; None is all of them."""
@@ -114,8 +118,7 @@ class Arrows:
     def _draw_squares(self, painter: QPainter) -> Box:
         """A square for each axis: its area is the accumulated g², so its side is the divisor."""
         theme, look, sides = self._sitting.theme, self._racer.look, self._step.divisor
-        corner, largest = self._view.box, 58
-        box = Box(corner.left + 8, corner.bottom - largest - 62, corner.left + 232, corner.bottom - 8)
+        box, largest = squares_box(self._view.box), 58
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(translucent(theme.paper, 0.88))
         painter.drawRoundedRect(box.rect, 6, 6)

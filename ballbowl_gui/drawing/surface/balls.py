@@ -73,4 +73,4 @@ class Balls:
             drawn.append((across, up))
             above += [mark] if view.box.holds(across, up) else []
         own = [spot for spot, track in zip(drawn[::-1], self._tracks, strict=True) if not track.averaged]
-        return below, [*self._names.marks(moment.position, own), *above[::-1]]
+        return below, [*self._names.marks(moment.position, own, [mark.box.grown(-4) for mark in above]), *above[::-1]]

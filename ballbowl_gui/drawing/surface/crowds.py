@@ -18,7 +18,8 @@ from ballbowl_gui.maths.crowds import DIVERGED, SADDLE, UNSETTLED, Ends, Swarm
 from ballbowl_gui.model.simulation import Study
 
 FATES = {SADDLE: "at a saddle", DIVERGED: "diverged or stuck", UNSETTLED: "at no minimum yet"}
-_BASINS = ("#4f9fe0", "#f0a23c", "#49bd8f", "#d986c0", "#c9c445", "#8f83e6", "#e8766b", "#52c4d1")
+_BASINS = ("#2a6fc9", "#ffdc60", "#35b386", "#efa6d8", "#7a4fb5", "#a9e4ef", "#d9564a", "#b5c94a")
+"""Neighbours in the list differ in lightness too, for greyscale."""
 
 
 def fate_colour(where: int, theme: Theme) -> str:
@@ -49,7 +50,7 @@ def basin_tint(study: Study, stage: int, theme: Theme) -> Tint:
     palette = np.array([channels(fate_colour(each, theme)) for each in range(UNSETTLED, where.max() + 1)])
     reached = steps[where >= 0] if (where >= 0).any() else steps
     low, high = np.percentile(reached, [1, 99])
-    strength = np.where(where >= 0, 0.28 + 0.5 * np.clip((steps - low) / (high - low + 1e-9), 0, 1), 1)
+    strength = np.where(where >= 0, 0.42 + 0.3 * np.clip((steps - low) / (high - low + 1e-9), 0, 1), 1)
     paper = channels(theme.paper)
     colours = paper + (palette[where - UNSETTLED] - paper) * strength[..., None]
     if side >= 100:

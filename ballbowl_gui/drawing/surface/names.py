@@ -94,10 +94,10 @@ class Names:
         parkings = places[key] = self._parked_with_care()
         return parkings
 
-    def marks(self, position: float, balls: list[Point]) -> list[Mark]:
+    def marks(self, position: float, balls: list[Point], covered: list[Box]) -> list[Mark]:
         boxes = [each.box if each and position >= each.step else None for each in self._parkings]
         if not all(boxes):
-            taken = [*filter(None, boxes), *self._obstacles, *(Box.around(x, y, 7, 7) for x, y in balls)]
+            taken = [*filter(None, boxes), *self._obstacles, *covered]
             for index in (index for index, box in enumerate(boxes) if not box):
                 boxes[index] = placing.first_free(*balls[index], self._sizes[index], self._room, taken)
                 taken += filter(None, [boxes[index]])

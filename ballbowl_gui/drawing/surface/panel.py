@@ -1,5 +1,6 @@
-"""Puts the surface's picture together: ground, minima, crowds, trails, starts, arrows and notes."""
+"""Puts the surface's picture together: ground, crowds, trails, starts, arrows and notes."""
 
+import math
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,25 +8,26 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from ballbowl_gui.drawing import placing
 from ballbowl_gui.drawing.axes import Scale, label_room
 from ballbowl_gui.drawing.marks import Box, Mark
 from ballbowl_gui.drawing.setting import Moment, Panel, Sitting
-from ballbowl_gui.drawing.strokes import draw_line, draw_segments, pen, solid
+from ballbowl_gui.drawing.strokes import draw_line, pen, solid
 from ballbowl_gui.drawing.surface import crowds
-from ballbowl_gui.drawing.surface.arrows import Arrows
+from ballbowl_gui.drawing.surface.arrows import Arrows, squares_box
 from ballbowl_gui.drawing.surface.balls import Balls
-from ballbowl_gui.drawing.surface.contours import contours_of
 from ballbowl_gui.drawing.surface.flat import Flat, fitted
+from ballbowl_gui.drawing.surface.ground import Ground
 from ballbowl_gui.drawing.surface.relief import Relief, relief_of
-from ballbowl_gui.drawing.text import HEADING, LABEL, SMALL, plain, rich, tag, tag_box, tag_size
-from ballbowl_gui.drawing.theme import Look, translucent
+from ballbowl_gui.drawing.text import LABEL, SMALL, plain, tag, tag_box
+from ballbowl_gui.drawing.theme import Look
 from ballbowl_gui.maths import wording
-from ballbowl_gui.maths.basics import Point, Region
+from ballbowl_gui.maths.basics import Array, Point, Region
 from ballbowl_gui.model import studies
 from ballbowl_gui.model.walkthrough import beats_of
 
 HANDLE = 10.5
+_NOTE_HEIGHT = 22
+_Note = tuple[str, Look | None]
 
 
 class Start(NamedTuple):
@@ -39,7 +41,7 @@ class SurfacePanel(Panel):
         super().__init__(sitting, box)
         scene, setting = self.scene, sitting.setting
         # In steps, so that the plot holds still while panning changes its labels.
-        gutter = 24 * np.ceil(label_room(Scale(*scene.region[2:])) / 24 - 0.1).item()
+        gutter = 24 * math.ceil(label_room(Scale(*scene.region[2:])) / 24 - 0.1)
         plot = box.inset(max(48, min(gutter, 120)), 8, 10, 22)
         self.view = Flat(plot, fitted(scene.region, plot) if scene.has_equal_scales else scene.region)
         tilt = float("3d" in scene.show) if setting.tilt is None else setting.tilt
@@ -47,6 +49,8 @@ class SurfacePanel(Panel):
             turn = (scene.azimuth + 180) % 360 - 180
             angles = turn * tilt, 90 + (scene.elevation - 90) * tilt, 1 + (scene.zoom - 1) * tilt
             self.view = relief_of(self.surface, self.view, angles, setting.draft)
+        self._ground = Ground(sitting, self.view, box)
+        self._has_arrows = "arrows" in scene.show or setting.walking
         self._balls = Balls(sitting, self.view, self._obstacles())
 
     @property
@@ -62,63 +66,17 @@ class SurfacePanel(Panel):
         spots = ((owner, self.view.project(*point)) for owner, point in points if self.region.holds(*point))
         return [Start(owner, (float(x), float(y))) for owner, (x, y) in spots if self.view.box.holds(x, y)]
 
-    def _minimum_spots(self) -> list[tuple[int, Point]]:
-        level = self.region.centre[1] if self.surface.is_one_dimensional else None
-        points = [(x, y if level is None else level) for x, y in (each.point for each in self.surface.minima)]
-        shown = ((index, self.view.project(*p)) for index, p in enumerate(points) if self.region.holds(*p))
-        return [(index, (float(x), float(y))) for index, (x, y) in shown if self.view.box.holds(x, y)]
-
     def _obstacles(self) -> list[Box]:
         """What the balls' names keep clear of."""
-        box = self.view.box
-        handles = [Box.around(*start.spot, HANDLE, HANDLE) for start in self.starts]
-        best = [Box.around(*spot, 20, 20) for _, spot in self._minimum_spots()[:4]]
-        notes = len({"3d", "arrows", "swarm", "basins"}.intersection(self.scene.show))
-        corner = [Box(box.left, box.top, box.left + 240, box.top + 6 + 24 * notes)] if notes else []
-        return [*handles, *best, *corner]
-
-    def _ground(self, tint: crowds.Tint | None) -> Mark:
-        view, theme, draft = self.view, self.theme, self.sitting.setting.draft
-        names = [rich(self.sitting.said(name), HEADING + 1) for name in ("θ_{1}", "θ_{2}")]
-
-        def draw(painter: QPainter) -> None:
-            contours = contours_of(self.surface, view.region, draft)
-            if isinstance(view, Relief):
-                view.draw_ground(painter, theme, tint, draft)
-                spots = [Box.around(*spot, 10, 10).moved_into(self.box).centre for spot in view.axis_ends()]
-            else:
-                view.axes.draw(painter, theme, grid=False)
-                tint.draw(painter, view) if tint else contours.draw_bands(painter, view, theme)
-                spots = [(view.box.right - 15, view.box.bottom - 15), (self.box.left + 9, self._between_ticks())]
-            for name, (x, y) in zip(names, spots, strict=True):
-                name.draw(painter, x, y, theme.ink, 0.5)
-            painter.setClipRect(view.box.rect)  # last, as an SVG file never widens a clip again
-            if isinstance(view, Relief):
-                view.draw_rim(painter, theme)
-            contours.draw_lines(painter, view, theme.contour, draft)
-            self._draw_minima(painter)
-
-        return Mark((self.surface, view, self.box, draft, tint, names[0]), self.box, draw)
-
-    def _between_ticks(self) -> float:
-        axes = self.view.axes
-        rows = np.array([axes.up(value) for value, _ in axes.y.ticks(axes.box.height / 56)])
-        gaps = (rows[1:] + rows[:-1]) / 2
-        return float(gaps[abs(gaps - axes.box.centre[1]).argmin()]) if len(gaps) else axes.box.centre[1]
-
-    def _draw_minima(self, painter: QPainter) -> None:
-        minima, (_, _, bottom, top) = self.surface.minima, self.region
-        for index, (x, y) in self._minimum_spots():
-            is_best = minima[index].value - minima[0].value <= 1e-9 * (1 + abs(minima[0].value))
-            opacity = 0.3 if self.view.hidden(*minima[index].point) else 1
-            line = pen(translucent(self.theme.ink if is_best else self.theme.quiet, opacity), 1.7)
-            arm = 4.5 if is_best else 3
-            if self.surface.is_one_dimensional:
-                at = minima[index].point[0]
-                draw_segments(painter, self.view.lay(np.array([[at, bottom, at, top]]))[0], pen(line.color(), 1))
-            else:
-                draw_line(painter, x - arm, y - arm, x + arm, y + arm, line)
-                draw_line(painter, x - arm, y + arm, x + arm, y - arm, line)
+        box, show, minima = self.view.box, self.scene.show, list(self._ground.minima.values())[:6]
+        boxes = [Box.around(*start.spot, HANDLE, HANDLE) for start in self.starts]
+        boxes += [Box.around(x, y, 20, 20) for x, y in minima]
+        boxes += [Box.around(x, y + 26, 56, 11) for x, y in minima if "swarm" in show]
+        if notes := len(self._standing_notes) + self._has_arrows + ("swarm" in show) + ("basins" in show):
+            boxes.append(Box(box.left, box.top, box.left + 240, box.top + 6 + _NOTE_HEIGHT * notes))
+        if self._has_arrows and (self.sitting.selected.result.outcome.run.step(0).divisor != 1).any():
+            boxes.append(squares_box(box))
+        return boxes
 
     @cached_property
     def _handles(self) -> list[Mark]:
@@ -139,84 +97,90 @@ class SurfacePanel(Panel):
         return [handle(start) for start in self.starts]
 
     @cached_property
-    def _standing_notes(self) -> list[str]:
-        notes = []
-        if isinstance(self.view, Relief):
-            notes.append("Height: J, compressed as a logarithm" if self.view.terrain.is_compressed else "Height: J")
+    def _standing_notes(self) -> list[_Note]:
+        notes, relief = [], self.view if isinstance(self.view, Relief) else None
+        if relief:
+            notes.append("Height: J, compressed as a logarithm" if relief.terrain.is_compressed else "Height: J")
         if not self.scene.has_equal_scales:
             notes.append("Unequal scales: angles are not true")
         if self.surface.is_one_dimensional:
-            notes.append("One variable: θ₂ stays fixed")
+            notes.append("One variable: θ₂ stays fixed" + ("" if relief else "; the curve is J"))
         if self.sitting.ghosts:
             notes.append("Faint: the pinned run")
-        return [self.sitting.said(note) for note in notes]
+        return [(self.sitting.said(note), None) for note in notes]
 
-    def _fates(self, where: np.ndarray, counted: bool) -> list[tuple[str, Look | None]]:
+    def _fates(self, where: Array, counted: bool) -> list[_Note]:
         """A line for each way of not reaching a minimum that occurs."""
-        counts = {fate: int((where == fate).sum()) for fate in crowds.FATES}
         return [
             (f"{count:,} {words}" if counted else words, Look(crowds.fate_colour(fate, self.theme), "", "square"))
-            for (fate, words), count in zip(crowds.FATES.items(), counts.values(), strict=True)
-            if count
+            for fate, words in crowds.FATES.items()
+            if (count := int((where == fate).sum()))
         ]
 
-    def _tallies(self, where: np.ndarray) -> tuple[list[Mark], list[tuple[str, Look | None]]]:
-        """The swarm's count beside each of its commonest minima, and lines for the rest."""
+    def _tallies(self, where: Array) -> tuple[list[Mark], list[_Note]]:
+        """The swarm's count under each of its commonest minima, and lines for the rest."""
         counts = np.bincount(where[where >= 0], minlength=len(self.surface.minima))
-        spots = sorted(self._minimum_spots(), key=lambda each: -counts[each[0]])[:6]
-        marks, taken = [], [Box.around(*spot, 14, 14) for _, spot in spots]
-        for index, (x, y) in spots:
+        marks: list[Mark] = []
+        for index, (x, y) in sorted(self._ground.minima.items(), key=lambda each: -counts[each[0]])[:6]:
             text = plain(f"{counts[index]:,} end here", LABEL, bold=True)
-            if counts[index] and (box := placing.first_free(x, y, tag_size(text), self.view.box, taken)):
+            box = tag_box(text, x, y + 26, (0.5, 0.5)).moved_into(self.view.box)
+            if counts[index] and not any(box.overlap(mark.box) for mark in marks):
                 marks.append(tag(box, text, self.theme.ink, self.theme))
-                taken.append(box)
                 counts[index] = 0
         rest = [(f"{counts.sum():,} at other minima", None)] if counts.any() else []
         return marks, [*rest, *self._fates(where, counted=True)]
 
+    def _basins(self) -> tuple[crowds.Tint | None, list[_Note]]:
+        study = studies.basins(self.sitting.simulation, self.region)
+        notes: list[_Note] = [(f"{self.sitting.selected.label}'s basins; fainter is sooner", None)]
+        if not study.stage:
+            return None, notes
+        fates = [] if "swarm" in self.scene.show else self._fates(study.result.where, counted=False)
+        return crowds.basin_tint(study, study.stage, self.theme), notes + fates
+
+    def _swarm(self, position: float) -> tuple[list[Mark], list[Mark], list[_Note]]:
+        """Its dots, its tallies and its notes."""
+        simulation, selected = self.sitting.simulation, self.sitting.selected
+        swarm, ends = studies.swarm(simulation)
+        behind = "" if swarm.holds(position) else f", at step {swarm.step:,}"
+        tallies, lines = [], []
+        if ends.stage:
+            key = ends, self.view, self.theme
+            tallies, lines = simulation.kept("tallies", key, lambda: self._tallies(ends.result.where))
+        note = f"{self.scene.swarm:,} starts under {selected.label}{behind}", None
+        return [crowds.swarm_mark(swarm, position, self.view, selected.look.ink)], tallies, [note, *lines]
+
+    def _arrows(self, moment: Moment) -> Arrows | None:
+        run = self.sitting.selected.result.outcome.run
+        if not self._has_arrows or moment.step >= run.last:
+            return None
+        told = None if moment.beat is None else beats_of(run, moment.step)[: moment.beat + 1]
+        return Arrows(self.sitting, self.view, moment.step, tuple(beat.piece for beat in told) if told else None)
+
     def marks(self, moment: Moment) -> list[Mark]:
-        simulation, selected, show = self.sitting.simulation, self.sitting.selected, self.scene.show
-        notes: list[tuple[str, Look | None]] = [(note, None) for note in self._standing_notes]
-        tint, crowd, over = None, [], []
-        if "basins" in show:
-            study = studies.basins(simulation, self.region)
-            notes.append((f"Where {selected.label} ends; fainter is sooner", None))
-            if study.stage:
-                tint = crowds.basin_tint(study, study.stage, self.theme)
-                notes += [] if "swarm" in show else self._fates(study.result.where, counted=False)
-        if "swarm" in show:
-            swarm, ends = studies.swarm(simulation)
-            crowd.append(crowds.swarm_mark(swarm, moment.position, self.view, selected.look.ink))
-            behind = "" if swarm.holds(moment.position) else f", at step {swarm.step:,}"
-            notes.append((f"{self.scene.swarm:,} starts under {selected.label}{behind}", None))
-            if ends.stage:
-                tallies, lines = simulation.kept(
-                    "tallies", (ends, self.view, self.theme), lambda: self._tallies(ends.result.where)
-                )
-                over, notes = list(tallies), notes + lines
+        tint, basin_notes = self._basins() if "basins" in self.scene.show else (None, [])
+        dots, tallies, swarm_notes = self._swarm(moment.position) if "swarm" in self.scene.show else ([], [], [])
+        arrows = self._arrows(moment)
+        arrow_notes = [(self.sitting.said(arrows.note), None)] if arrows else []
+        notes = self._notes([*self._standing_notes, *basin_notes, *swarm_notes, *arrow_notes])
         below, above = self._balls.marks(moment)
-        run = selected.result.outcome.run
-        if ("arrows" in show or moment.beat is not None) and moment.step < run.last:
-            told = (
-                None
-                if moment.beat is None
-                else tuple(each.piece for each in beats_of(run, moment.step)[: moment.beat + 1])
-            )
-            arrows = Arrows(self.sitting, self.view, moment.step, told)
-            notes.append((self.sitting.said(arrows.note), None))
-            below.append(arrows.mark([mark.box for mark in above if mark.box.width > 40]))
-        ground = self._ground(tint) if tint else self._bare_ground
-        return [ground, *crowd, *below, *self._handles, *above, *over, *self._notes(notes), *self._readout(moment)]
+        below += [arrows.mark([mark.box for mark in (*above, *notes) if mark.box.width > 40])] if arrows else []
+        return [
+            self._ground.mark(tint),
+            *dots,
+            *below,
+            *notes,
+            *tallies,
+            *self._handles,
+            *above,
+            *self._readout(moment),
+        ]
 
-    @cached_property
-    def _bare_ground(self) -> Mark:
-        return self._ground(None)
-
-    def _notes(self, notes: list[tuple[str, Look | None]]) -> list[Mark]:
+    def _notes(self, notes: list[_Note]) -> list[Mark]:
         box, marks = self.view.box, []
         for row, (words, look) in enumerate(notes):
-            text = plain(words, SMALL, room=box.width - 40)
-            spot = tag_box(text, box.left + 6, box.top + 6 + 22 * row, look=look)
+            text = plain(words, SMALL, room=box.width - (36 if look else 20))
+            spot = tag_box(text, box.left + 6, box.top + 6 + _NOTE_HEIGHT * row, look=look)
             marks.append(tag(spot, text, self.theme.ink, self.theme, look))
         return marks
 

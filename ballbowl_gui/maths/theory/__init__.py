@@ -59,9 +59,10 @@ def compared(outcome: Outcome, theory: Theory, measure: str) -> tuple[str, str]:
     line = theory.first("average_gap") or theory.first(measure) or next(iter(theory.lines), None)
     measure = line.measure if line else measure if outcome.target else "gradient"
     promised = line.short if line else "–"
-    if not outcome.done or outcome.last < 1:
-        return "–", promised
     errors, floor = outcome.errors(measure), outcome.floor(measure)
+    too_short = outcome.last < 4 and not errors[-1] <= floor
+    if not outcome.done or outcome.last < 1 or too_short or outcome.status == "saddle":
+        return "–", promised
     if line and line.order:
         value = rates.measured_order(errors, floor)
         text = f"order {wording.number(value)}"

@@ -50,7 +50,7 @@ def _squaring(outcome: Outcome, measure: str) -> Line | None:
     def at(k: Array) -> Array:
         return shrink ** np.exp2(k - end + 1) / C
 
-    return Line("slope", measure, at, "e_{k+1} = C·e_{k}^{2}", "order 2", order=2)
+    return Line("slope", measure, at, "of order 2", "order ≥2", order=2)
 
 
 def order(outcome: Outcome) -> Theory | None:

@@ -83,7 +83,7 @@ def means(outcome: Outcome) -> Theory | None:
     def line(measure: str, text: str) -> Line:
         heights = expected[measure]
         end = wording.number(rates.final_level(heights, measure), 2)
-        return Line("mean", measure, lambda k: heights[k.astype(int)], f"{text}→ {end}", f"level {end}")
+        return Line("mean", measure, lambda k: heights[k.astype(int)], f"{text}ending near {end}", f"level {end}")
 
     lines = [line("distance", "(rms) "), line("gap", "")]
     floor = _noise_floor(A, B, setup.alpha, curvatures) if setup.schedule == "constant" else {}

@@ -1,0 +1,78 @@
+"""The ground: contours or relief, the axes, and the minima."""
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from ballbowl_gui.drawing.axes import Axes, Scale
+from ballbowl_gui.drawing.marks import Box, Mark
+from ballbowl_gui.drawing.setting import Sitting
+from ballbowl_gui.drawing.strokes import draw_line, draw_segments, pen
+from ballbowl_gui.drawing.surface.contours import contours_of
+from ballbowl_gui.drawing.surface.crowds import Tint
+from ballbowl_gui.drawing.surface.flat import Flat
+from ballbowl_gui.drawing.surface.relief import Relief
+from ballbowl_gui.drawing.text import HEADING, rich
+from ballbowl_gui.drawing.theme import translucent
+from ballbowl_gui.maths.basics import Point
+
+
+class Ground:
+    def __init__(self, sitting: Sitting, view: Flat, box: Box) -> None:
+        self._surface, self._theme, self._draft = sitting.simulation.surface, sitting.theme, sitting.setting.draft
+        self._view, self._box = view, box
+        self._names = [rich(sitting.said(name), HEADING + 1) for name in ("θ_{1}", "θ_{2}")]
+        level = view.region.centre[1] if self._surface.is_one_dimensional else None
+        points = [(x, y if level is None else level) for x, y in (each.point for each in self._surface.minima)]
+        shown = ((index, view.project(*point)) for index, point in enumerate(points) if view.region.holds(*point))
+        self.minima: dict[int, Point] = {index: (float(x), float(y)) for index, (x, y) in shown if view.box.holds(x, y)}
+        """Where each minimum in view is drawn."""
+
+    def mark(self, tint: Tint | None) -> Mark:
+        key = self._surface, self._view, self._box, self._draft, tint, self._names[0]
+        return Mark(key, self._box, lambda painter: self._draw(painter, tint))
+
+    def _draw(self, painter: QPainter, tint: Tint | None) -> None:
+        view, theme = self._view, self._theme
+        contours = contours_of(self._surface, view.region, self._draft)
+        if isinstance(view, Relief):
+            view.draw_ground(painter, theme, tint, self._draft)
+            spots = [Box.around(*spot, 10, 10).moved_into(self._box).centre for spot in view.axis_ends()]
+        else:
+            view.axes.draw(painter, theme, grid=False)
+            tint.draw(painter, view) if tint else contours.draw_bands(painter, view, theme)
+            spots = [(view.box.right - 15, view.box.bottom - 15), (self._box.left + 9, self._between_ticks())]
+        for name, (x, y) in zip(self._names, spots, strict=True):
+            name.draw(painter, x, y, theme.ink, 0.5)
+        painter.setClipRect(view.box.rect)  # last, as an SVG file never widens a clip again
+        contours.draw_lines(painter, view, theme.contour, self._draft)
+        self._draw_minima(painter)
+        if isinstance(view, Relief):
+            view.draw_rim(painter, theme)
+        elif self._surface.is_one_dimensional:
+            self._draw_profile(painter, contours.values[0], contours.levels)
+
+    def _between_ticks(self) -> float:
+        axes = self._view.axes
+        rows = np.array([axes.up(value) for value, _ in axes.y.ticks(axes.box.height / 56)])
+        gaps = (rows[1:] + rows[:-1]) / 2
+        return float(gaps[abs(gaps - axes.box.centre[1]).argmin()]) if len(gaps) else axes.box.centre[1]
+
+    def _draw_minima(self, painter: QPainter) -> None:
+        view, theme, minima = self._view, self._theme, self._surface.minima
+        for index, (x, y) in self.minima.items():
+            is_best = minima[index].value - minima[0].value <= 1e-9 * (1 + abs(minima[0].value))
+            colour = translucent(theme.ink if is_best else theme.quiet, 0.3 if view.hidden(*minima[index].point) else 1)
+            arm, at = 4.5 if is_best else 3, minima[index].point[0]
+            if self._surface.is_one_dimensional:
+                floor = np.array([[at, view.region.bottom, at, view.region.top]])
+                draw_segments(painter, view.lay(floor)[0], pen(colour, 1))
+            else:
+                draw_line(painter, x - arm, y - arm, x + arm, y + arm, pen(colour, 1.7))
+                draw_line(painter, x - arm, y + arm, x + arm, y - arm, pen(colour, 1.7))
+
+    def _draw_profile(self, painter: QPainter, values: np.ndarray, levels: np.ndarray) -> None:
+        """A trough's cross-section, along the bottom of the plot."""
+        box = self._view.box
+        heights = Scale.spanning(values[values <= max(levels, default=np.inf)])
+        axes = Axes(box.inset(0, 0.66 * box.height, 0, 6), Scale(0, len(values) - 1), heights)
+        draw_segments(painter, axes.curve(np.arange(len(values)), values), pen(self._theme.ink, 2))
