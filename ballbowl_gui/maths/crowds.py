@@ -1,5 +1,6 @@
 """Many balls at once, through the same engine as one: swarms, basins, tuning maps and bands over seeds."""
 
+from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 

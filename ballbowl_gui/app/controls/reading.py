@@ -28,12 +28,15 @@ class Reading(QWidget):
         self.setAccessibleName("The formula, as it was read")
         self.setFixedHeight(px(30))
 
-    def show_definitions(self, definitions: Definitions, notation: str) -> None:
+    def show_definitions(self, definitions: Definitions, notation: str, is_nudge: bool) -> None:
+        """During a drag or typing the old reading stays until the new is whole. Otherwise it would mislead."""
         if (definitions, notation, Style.theme.ink) != self._wanted:
             self._wanted, self._set, self._waiting = (definitions, notation, Style.theme.ink), [], []
+            self._lines = self._lines if is_nudge else []
+            self.update()
 
     def catch_up(self) -> bool:
-        """Sets one more term, and says whether there was one. The old reading stays until the new is whole."""
+        """Sets one more term, and says whether there was one."""
         if not self._wanted or (self._set and not self._waiting):
             return False
         definitions, notation, colour = self._wanted

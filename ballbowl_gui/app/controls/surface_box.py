@@ -214,7 +214,9 @@ class SurfaceBox(QWidget):
         if not shows_field:
             self.message.hide()
         if not isinstance(surface, Data):
-            self.reading.show_definitions(surface.definitions, self._document.lesson.notation)
+            self.reading.show_definitions(
+                surface.definitions, self._document.lesson.notation, self._document.gesture is not None
+            )
             if shows_field:
                 self.formula.show_text(surface.formula if isinstance(surface, Typed) else surface.as_typed().formula)
 

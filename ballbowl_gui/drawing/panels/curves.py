@@ -21,8 +21,8 @@ class Curve(NamedTuple):
     measure: str
     cost: int
     """Units of the x axis for each step."""
-    stands_out: bool
-    """Selected among several: drawn first and wider, so that it shows even under an equal curve."""
+    buried: bool = False
+    """A later curve runs along it, so it is drawn wider."""
 
     @property
     def is_backdrop(self) -> bool:
@@ -32,7 +32,7 @@ class Curve(NamedTuple):
     @property
     def width(self) -> float:
         is_busy = self.is_backdrop or (self.result.setup.batch and self.measure != "average_gap")
-        return 1.3 if is_busy else 4.2 if self.stands_out else 2.2
+        return 1.3 if is_busy else 5.5 if self.buried else 2.2
 
     def heights(self, steps: slice | int | None = None) -> Real:
         outcome = self.result.outcome
@@ -47,11 +47,13 @@ def floored(errors: Real, measure: str, floor: float) -> Real:
 
 
 def curves_of(sitting: Sitting, racers: tuple[Racer, ...], measure: str) -> tuple[Curve, ...]:
-    return tuple(
-        Curve(each.result, each.look, name, sitting.cost(each), each.is_selected and len(racers) > 2)
-        for each in sorted(racers, key=lambda each: not each.is_selected)
+    curves = [
+        Curve(each.result, each.look, name, sitting.cost(each))
+        for each in racers
         for name in ([measure, "average_gap"] if measure == "gap" and each.result.setup.average else [measure])
-    )
+    ]
+    courses = [(each.cost, *(f"{height:.4g}" for height in each.heights(slice(1, 4)))) for each in curves]
+    return tuple(each._replace(buried=courses[i] in courses[i + 1 :]) for i, each in enumerate(curves))
 
 
 def vertical_scale(curves: tuple[Curve, ...], measure: str, floor: float, also: list[float], surface: Surface) -> Scale:

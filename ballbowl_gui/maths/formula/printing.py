@@ -49,7 +49,7 @@ def _written(root: Node, style: _Style, variables: tuple[str, str]) -> dict[Node
             done[f] = _leaf(f, style, variables)
             continue
         a, b = f.args[0], f.args[-1]
-        if style is _LATEX and f.op == "div" and b.op == "number" and a.op != "number":
+        if style is _LATEX and f.op == "div" and b.op == "number" and b.value % 1 == 0 and a.op != "number":
             done[f] = rf"\tfrac{{1}}{{{text(b)}}}{text(a, _POWER)}", _PRODUCT
         elif f.op in style.special:
             done[f] = style.special[f.op].format(*map(text, f.args)), _POWER if f.op == "div" else _ATOM
