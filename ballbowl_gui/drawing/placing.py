@@ -35,7 +35,7 @@ def distances(boxes: list[Box], points: Array) -> Array:
     """From each box to the nearest of the points, which are complex."""
     left, top, right, bottom = np.array(boxes).T[..., None]
     dx, dy = points.real - np.clip(points.real, left, right), points.imag - np.clip(points.imag, top, bottom)
-    return np.sqrt((dx * dx + dy * dy).min(axis=1))  # type: ignore[no-any-return]
+    return np.sqrt((dx * dx + dy * dy).min(axis=1))
 
 
 def clearest(options: list[Box], room: Box, taken: list[Box], ink: Array, penalty: Real = 0) -> int:

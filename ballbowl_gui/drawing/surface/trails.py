@@ -83,7 +83,7 @@ class Trails:
             table = table[np.argsort(table[:, 0], kind="stable")]
             self._chunk.clear()
             self._chunk[key] = table[:, 0].tolist(), table.tolist(), table[:, 1:5].reshape(-1, 2)
-        return self._chunk[key]  # type: ignore[no-any-return]
+        return self._chunk[key]
 
     def _draw_dot(self, painter: QPainter, look: Look, x: float, y: float) -> None:
         painter.fillPath(outline(look.shape, _DOT + 1.1).translated(x, y), solid(self.paper))

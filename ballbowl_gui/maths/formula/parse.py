@@ -41,7 +41,7 @@ _Function = tuple[lark.Token, Node | None]
 
 
 @lark.v_args(inline=True)
-class _Builder(lark.Transformer):  # type: ignore[type-arg]
+class _Builder(lark.Transformer):
     def __default__(self, data: str, children: list[Node], meta: object) -> Node:
         return node(str(data), *children)
 
@@ -114,7 +114,7 @@ def parse(text: str) -> Node:
     if not tokens:
         raise InputError("type a formula in x and y, such as x^2 + 10y^2", 0)
     try:
-        return _parser().parse(tokens)  # type: ignore[arg-type, return-value]
+        return _parser().parse(tokens)  # type: ignore[return-value]
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise InputError(f"something is missing after {tokens[-1].text}", tokens[-1].position) from None
