@@ -34,6 +34,7 @@ class Window(QMainWindow):
     def __init__(self, document: Document, size: tuple[int, int] = (1280, 720)) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        document.setParent(self)
         self.document, self.player = document, Player(document, self)
         self.stage = Stage(document, self.player)
         self.stage.theme = THEMES.get(str(preferences().value("theme")), LIGHT)

@@ -95,7 +95,10 @@ class SurfaceBox(QWidget):
             *(self.picker, self.formula, self.message, self.reading, self.start),
         )
         self.setLayout(self._column)
-        document.arrived.connect(lambda: setattr(self, "_is_editing", False))
+        document.arrived.connect(self._stop_editing)
+
+    def _stop_editing(self) -> None:
+        self._is_editing = False
 
     def _pick(self, index: int) -> None:
         title, self._is_editing = self.picker.itemText(index), False
