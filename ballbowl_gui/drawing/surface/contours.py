@@ -20,7 +20,7 @@ def _chains(points: Array, offsets: Real, tolerance: Array) -> tuple[Array, Arra
     """The points less those that hardly bend their line, and whether each is joined to the next."""
     goes_on = np.ones(len(points), dtype=bool)
     goes_on[offsets[1:] - 1] = False
-    spots = points @ (1 / tolerance[0], 1j / tolerance[1])
+    spots = points[:, 0] / tolerance[0] + 1j * (points[:, 1] / tolerance[1])  # a matrix product would wake threads
     kept = np.arange(len(points))
     for _ in range(3 if len(points) > 400 else 0):
         before, middle, after = kept[:-2:2], kept[1:-1:2], kept[2::2]
