@@ -93,4 +93,4 @@ def apply_style(theme: Theme, zoom: float) -> None:
 def zoom_for(width: int, height: int) -> float:
     """In a few steps, as restyling is slow."""
     room = min(width / 1280, height / 720)
-    return next(zoom for least, zoom in ((2.6, 2.6), (1.85, 1.75), (1.35, 1.35), (0, 1.0)) if room >= least)
+    return next(zoom for least, zoom in ((2.6, 2.6), (1.85, 1.75), (1.35, 1.35), (1.2, 1.2), (0, 1.0)) if room >= least)
