@@ -86,6 +86,7 @@ def _print(pieces: Iterable[str]) -> None:
 
 def _list(arguments: Namespace) -> None:
     from ballbowl_gui.maths.optimisers.registry import METHODS
+    from ballbowl_gui.maths.optimisers.searching import with_search
     from ballbowl_gui.maths.problems.catalogue import SURFACES
     from ballbowl_gui.model.lesson_io.reading import bundled_contents
     from ballbowl_gui.model.tables import BUNDLED_DATA, bundled_table
@@ -102,7 +103,8 @@ def _list(arguments: Namespace) -> None:
     lines += ["", "Data sets", *(f"  {name:18}{', '.join(bundled_table(name).names)}" for name in BUNDLED_DATA)]
     lines += ["", "Methods"]
     for name, method in METHODS.items():
-        lines.append(f"  {name:17} {method.title} ({', '.join(each.name for each in method.hyperparameters)})")
+        numbers = with_search(method, None).hyperparameters
+        lines.append(f"  {name:17} {method.title} ({', '.join(each.name for each in numbers if not each.optional)})")
     _print(f"{line}\n" for line in lines)
 
 

@@ -27,12 +27,25 @@ def like(vector: Array, theta: Array) -> Array:
     return vector if theta.ndim == 1 else vector.reshape(-1, *[1] * (theta.ndim - 1))
 
 
+def identity_like(theta: Array) -> Array:
+    """Shaped (d, d, *batch). It can't be written to."""
+    size = len(theta)
+    return np.broadcast_to(np.eye(size).reshape(size, size, *[1] * (theta.ndim - 1)), (size, *theta.shape))
+
+
 def norm(vectors: Array) -> Array:
     if len(vectors) == 1:
         return abs(vectors[0])
     if len(vectors) == 2:
         return np.hypot(vectors[0], vectors[1])
     return np.linalg.norm(vectors, axis=0)
+
+
+def dot(first: Array, second: Array) -> Array:
+    """Of each pair of vectors."""
+    if len(first) == 2:
+        return first[0] * second[0] + first[1] * second[1]
+    return first @ second if first.ndim == 1 else np.einsum("i...,i...->...", first, second)
 
 
 def product(matrix: Array, vectors: Array) -> Array:
@@ -44,6 +57,8 @@ def product(matrix: Array, vectors: Array) -> Array:
 
 def products(matrices: Array, vectors: Array) -> Array:
     """Each matrix times its own vector."""
+    if matrices.ndim == 2 and vectors.ndim == 1:
+        return matrices.dot(vectors)
     return np.einsum("ij...,j...->i...", matrices, vectors)
 
 

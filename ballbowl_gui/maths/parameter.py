@@ -1,7 +1,8 @@
 """An adjustable number, and the values that it may take."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from ballbowl_gui.errors import InputError
 
@@ -25,6 +26,8 @@ class Parameter:
     """Rarely changed, so its control is folded away."""
     per: str = ""
     """The control shows the ratio to this other parameter, as κ = λ₁/λ₂."""
+    optional: bool = False
+    """At its default it does nothing, and so is left out of lessons and traces."""
 
     def checked(self, value: float) -> float:
         if not math.isfinite(value):
@@ -37,3 +40,14 @@ class Parameter:
         if self.whole and value != int(value):
             raise InputError(f"must be a whole number, not {value:g}")
         return int(value) if self.whole else float(value)
+
+
+def hyperparameter(parameter: Parameter) -> Any:
+    """Declares a field of a method or a line search, which must have the parameter's name."""
+    return field(default=math.nan if parameter.default is None else parameter.default, metadata={"is": parameter})
+
+
+def declared_parameters(owner: Any) -> tuple[Parameter, ...]:
+    """A dataclass's hyperparameters, with the optional ones last."""
+    declared = (each.metadata["is"] for each in fields(owner) if each.metadata)
+    return tuple(sorted(declared, key=lambda each: each.optional))

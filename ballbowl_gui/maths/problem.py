@@ -127,6 +127,8 @@ class Problem(ABC):
     """How many evaluations a full gradient counts as."""
     has_data = False
     """Whether J is a mean over rows, of which a batch is a sample."""
+    has_prox = False
+    """Whether it has a lasso or a constraint."""
 
     @property
     def dimension(self) -> int:
@@ -147,8 +149,17 @@ class Problem(ABC):
     def value_and_gradient(self, theta: Array) -> tuple[Array, Array]:
         return self.value(theta), self.gradient(theta)
 
+    @property
+    def smooth_part(self) -> "Problem":
+        """J without the part that `prox` sees to."""
+        return self
+
     def prox(self, theta: Array, size: Numbers) -> Array:
-        """The proximal step of the part of J that `gradient` leaves out. With no such part, θ stays."""
+        """The proximal step, of this size, of what `smooth_part` leaves out. With no such part, θ stays."""
+        return theta
+
+    def project(self, theta: Array) -> Array:
+        """The nearest point that the constraint allows."""
         return theta
 
     @property
@@ -174,6 +185,11 @@ class Problem(ABC):
     def has_kinks(self) -> bool:
         """Whether J may fail to be smooth somewhere."""
         return False
+
+    @cached_property
+    def value_rounding(self) -> float:
+        """How far out a computed J may be near a minimum, however its terms cancel."""
+        return max((each.gap_floor for each in self.minima), default=0.0)
 
     @cached_property
     def survey(self) -> Survey:

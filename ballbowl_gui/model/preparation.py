@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from ballbowl_gui.errors import InputError, place
 from ballbowl_gui.jobs import Work, finish
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.optimisers import step_sizes
-from ballbowl_gui.model.hyperparameters import asks_for_optimal, has_effect, optimal_values, resolved
+from ballbowl_gui.model.hyperparameters import asks_for_optimal, config_of, has_effect, optimal_values, resolved
 from ballbowl_gui.model.numbers import OPTIMAL, TUNED
 from ballbowl_gui.model.scene import NOISE, Ball, Scene, View
 from ballbowl_gui.model.typed import Typed
@@ -28,8 +29,11 @@ def _check_ball(ball: Ball, scene: Scene) -> None:
             resolved(parameter, ball, scene)
         if parameter is NOISE and given is not None and scene.problem.has_data:
             raise InputError("noise: on data the noise comes from the batch's rows, so it can't be set")
+    if conflict := config_of(ball, scene).method.conflict():
+        raise InputError(conflict)
     if ball.schedule is not Decay.CONSTANT and not ball.declaration.step_rule:
-        raise InputError(f"schedule: {ball.method} chooses its own steps, so it can't have one")
+        chooser = ball.method if ball.declaration.search is Search.NONE else "a ball with a line search"
+        raise InputError(f"schedule: {chooser} chooses its own steps, so it can't have one")
 
 
 def check(scene: Scene) -> None:
@@ -56,10 +60,13 @@ def adapted(scene: Scene) -> Scene:
 
 
 def _spelled_out_ball(ball: Ball, scene: Scene) -> Ball:
-    complete = ball
+    search = ball.declaration.search
+    complete = ball if search is Search.NONE else replace(ball, search=search)
     for parameter in ball.parameters:
         if asks_for_optimal(ball, parameter.name, scene.problem):
             complete = complete.with_value(parameter.name, OPTIMAL)
+        elif parameter.optional:
+            continue
         elif ball.given_value(parameter.name) in (None, TUNED) and has_effect(parameter, ball, scene):
             complete = complete.with_value(parameter.name, resolved(parameter, ball, scene))
     return complete

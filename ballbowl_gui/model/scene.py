@@ -14,11 +14,13 @@ from ballbowl_gui.errors import MAX_BALLS, MAX_ROWS, MAX_STEPS, MAX_SWARM, Input
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.arrays import FrozenArray
 from ballbowl_gui.maths.engine.averages import Average
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.landscape import Landscape
 from ballbowl_gui.maths.optimisers.method import Method
 from ballbowl_gui.maths.optimisers.recorded import RECORDED, Recorded, RecordedFrom
 from ballbowl_gui.maths.optimisers.registry import BUILT_IN, METHODS
+from ballbowl_gui.maths.optimisers.searching import with_search
 from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.maths.problem import Problem
 from ballbowl_gui.maths.region import Point, Region
@@ -138,6 +140,14 @@ class Ball(HasParameters):
     ]
     label: Annotated[str, Key("Its name in the picture", read_text, if_absent="The method's name")] = ""
     start: Annotated[Point | None, Key("A start of its own", read_start, if_absent="The scene's")] = None
+    search: Annotated[
+        Search | None,
+        Key(
+            f"How each step's length is found: {_options(Search)}",
+            partial(read_choice, "search", tuple(Search)),
+            if_absent="The method's own",
+        ),
+    ] = None
     schedule: Annotated[
         Decay, Key(f"How the step size falls: {_options(Decay)}", partial(read_choice, "schedule", tuple(Decay)))
     ] = Decay.CONSTANT
@@ -168,10 +178,10 @@ class Ball(HasParameters):
 
     @property
     def declaration(self) -> Method[Any]:
-        """Its method, with no hyperparameter set yet."""
+        """Its method and search, with no hyperparameter set yet."""
         if self.points:
             return Recorded(self.points, self.evaluations, self.recorded_from)
-        return self.bound or METHODS[self.method]
+        return with_search(self.bound or METHODS[self.method], self.search)
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:

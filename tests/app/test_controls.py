@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel
 
 from ballbowl_gui.app.controls.fields import NumberControl, read_pair
 from ballbowl_gui.maths.engine.optimiser import Direction
-from ballbowl_gui.maths.optimisers.method import ALPHA, DescentMethod, hyperparameter
+from ballbowl_gui.maths.optimisers.descent import DescentMethod
+from ballbowl_gui.maths.optimisers.method import ALPHA
 from ballbowl_gui.maths.optimisers.registry import METHODS
-from ballbowl_gui.maths.parameter import Parameter
+from ballbowl_gui.maths.parameter import Parameter, hyperparameter
 from ballbowl_gui.maths.problems.catalogue import SURFACES
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.typed import Typed

@@ -21,7 +21,7 @@ from ballbowl_gui.maths.ensembles.ensemble import Ensemble
 from ballbowl_gui.maths.formula.tree import apply, variables
 from ballbowl_gui.maths.landscape import Landscape
 from ballbowl_gui.maths.optimisers.config import RunConfig
-from ballbowl_gui.maths.optimisers.method import DescentMethod
+from ballbowl_gui.maths.optimisers.descent import DescentMethod
 from ballbowl_gui.maths.optimisers.registry import BUILT_IN, METHODS
 from ballbowl_gui.maths.plane import Plane, coordinate_plane
 from ballbowl_gui.maths.problem import Domain, Sampling
@@ -79,7 +79,7 @@ def textbook_path(name, gradient, hessian, theta, alpha, steps):
 
 
 @pytest.mark.parametrize("dimension", [1, 3, 40])
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "sgd"])
+@pytest.mark.parametrize("name", ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "newton"])
 def test_every_rule_in_any_dimension(name, dimension):
     problem, hessian, best = quadratic(dimension)
     start = np.linspace(2, 3, dimension)
@@ -240,8 +240,11 @@ def test_a_line_search_is_a_step_rule_whose_trials_are_counted_and_which_has_no_
 
 
 class InABox(Quadratic):
-    def prox(self, theta, size):
+    def project(self, theta):
         return np.clip(theta, -0.1, 0.1)
+
+    def prox(self, theta, size):
+        return self.project(theta)
 
 
 @pytest.mark.parametrize("name", ["gd", "adam"])

@@ -4,6 +4,7 @@ from numpy import cos, exp, log, pi, sinh, sqrt
 
 from ballbowl_gui.maths.optimisers.registry import METHODS
 from ballbowl_gui.maths.problems.catalogue import SURFACES
+from ballbowl_gui.model.scene import Ball
 from tests.helpers import PENGUINS, SPAM, bowl, results, scene, typed
 
 
@@ -147,5 +148,6 @@ def test_the_bowl_turns_by_degrees():
     ids=str,
 )
 def test_no_default_first_order_ball_diverges(surface):
-    methods = [name for name in METHODS if name != "newton"]
+    """A line search is left out, as it follows a slope that has no end all the way."""
+    methods = [name for name in METHODS if name != "newton" and Ball(name).declaration.search == "none"]
     assert [each.outcome.run.stop for each in results(surface, *methods)] == [None] * len(methods)

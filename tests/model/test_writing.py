@@ -34,12 +34,12 @@ balls = st.builds(
     st.sampled_from(list(METHODS)),
     words,
     st.none() | points,
-    st.sampled_from(Decay),
-    st.sampled_from([None, *Average]),
-    st.booleans(),
+    schedule=st.sampled_from(Decay),
+    average=st.sampled_from([None, *Average]),
+    hidden=st.booleans(),
     given=st.sampled_from([(), (("alpha", "2/11"),), (("alpha", "tuned"),)])
     | st.floats(1e-9, 9).map(lambda a: (("alpha", a),)),
-)
+).map(lambda ball: ball if ball.declaration.step_rule else replace(ball, schedule=Decay.CONSTANT))
 penguins = Data(tables.bundled_table("penguins"), "linear", ("bill_length_mm",), "body_mass_g")
 scenes = st.builds(
     Scene,

@@ -100,6 +100,9 @@ def _must_stay(outcome: Outcome) -> bool:
     """At a stable minimum, an error can grow for a while by about 1/(1 − ρ) before it dies away."""
     if _has_no_sequel(outcome.run):
         return True
+    if outcome.run.optimiser.never_climbs and outcome.minimum and outcome.minimum.curvature:
+        mu, L = outcome.minimum.curvature  # it can't leave the ellipse that it is on
+        return bool(2 * outcome.error_at(Measure.DISTANCE, outcome.last) * np.sqrt(L / mu) < outcome.tolerance)
     if not outcome.can_settle:
         return False
     assert outcome.rate_at_rest is not None
@@ -173,6 +176,9 @@ def _halted_short(outcome: Outcome) -> Outcome | None:
         since = _rest_since(run, end, 0.01 * problem.domain.half_widths.min()) or 0
         return replace(outcome, status=Status.PLATEAU, since=since, sentence="stranded on a plateau")
     since = _first_of_last_stretch((outcome.points == end).all(axis=1))
+    # Conjugate gradient gets a second try by restarting, and coordinate descent one along each axis.
+    if run.optimiser.never_climbs and run.last - since >= max(2, problem.dimension):
+        return replace(outcome, status=Status.STUCK, since=since, sentence=f"search fails at step {since:,}")
     if run.last - since >= max(SETTLED_POINTS, run.last // 4) and not run.has_ended:
         return replace(outcome, status=Status.STUCK, since=since, sentence=f"stopped moving at step {since:,}")
     return None

@@ -24,8 +24,10 @@ class Cycle(NamedTuple):
 
 
 def _are_equal(state: Any, other: Any) -> bool:
-    """Each is None, or a named tuple of arrays."""
-    return all(map(np.array_equal, state or (), other or ()))
+    """Each is None, a number, an array, or a named tuple of such things."""
+    if isinstance(state, tuple):
+        return all(map(_are_equal, state, other))
+    return state is other or np.array_equal(state, other)
 
 
 class CycleFinder:

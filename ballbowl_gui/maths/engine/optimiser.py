@@ -7,6 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 from ballbowl_gui.jobs import T, Work
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.engine.oracle import Oracle
+from ballbowl_gui.maths.engine.search.ray import Trial
+from ballbowl_gui.maths.problem import Problem
 
 State = TypeVar("State")
 
@@ -19,14 +21,22 @@ class Direction(NamedTuple):
     """The part of the numerator that comes from earlier steps."""
     divisor: Array | None = None
     """The denominator, for each coordinate."""
+    model: Array | None = None
+    """The matrix B of a vector that is Bg. It stands for the inverse of J's Hessian."""
 
 
 class StepInfo(NamedTuple):
     alpha: Numbers
     """The size that the step rule chose."""
     gradient: Array
-    """The one that the method was given: sampled, if the ball is stochastic."""
+    """The one that the direction was made from: sampled, if the ball is stochastic, and then clipped and decayed."""
     direction: Direction
+    raw_gradient: Array | None = None
+    """As it was before any clip or weight decay. None if there is neither."""
+    look_ahead: Array | None = None
+    """The point at which the gradient was taken, if that is not θ."""
+    trials: tuple[Trial, ...] = ()
+    """A lone ball's line search, in order, after one that stands for t = 0."""
 
 
 class Stuck(Exception):
@@ -42,8 +52,10 @@ class Optimiser(ABC, Generic[State]):
     """Whether `step` is arithmetic on its arguments alone. Then it can move many balls at once."""
     tells_steps = False
     """Whether it is pure and `step` gives a `StepInfo`, so that any step can be replayed and taken apart."""
-    why_undefined = ""
-    """What it means if a step is NaN although the gradient is finite."""
+    is_proximal = False
+    """Whether it is given the gradient of J's smooth part, and leaves the rest to `prox`."""
+    never_climbs = False
+    """Whether it stays where it is rather than let J rise, as a line search does."""
 
     @abstractmethod
     def init(self, problem: Oracle, theta: Array) -> State: ...
@@ -56,6 +68,10 @@ class Optimiser(ABC, Generic[State]):
     def is_time_invariant(self) -> bool:
         """Whether a step depends on θ and the state alone, and not on how many have been taken."""
         return False
+
+    def why_undefined(self, problem: Problem, theta: Array) -> str:
+        """What it means if the step from here is NaN although the gradient is finite."""
+        return ""
 
     def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float | None:
         """The factor per step of a tiny error, for a ball that has long been at a minimum with this Hessian.

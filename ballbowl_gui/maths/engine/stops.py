@@ -1,5 +1,6 @@
 """When a ball is out of the race, and why."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -51,7 +52,7 @@ def in_play(theta: Array, reach: float) -> Array:
     return np.all(abs(theta) <= reach, axis=0)
 
 
-def diagnosis(problem: Problem, points: Array, why_undefined: str) -> Stop:
+def diagnosis(problem: Problem, points: Array, why_undefined: Callable[[Problem, Array], str]) -> Stop:
     """For a path, given as rows, whose last point is the first that is out of play or has no finite value."""
     step, point = len(points) - 1, points[-1]
     is_in_play = in_play(point, reach_of(problem, points[0]))
@@ -63,6 +64,6 @@ def diagnosis(problem: Problem, points: Array, why_undefined: str) -> Stop:
     if is_in_play and (is_calm or np.isnan(problem.value(point))):
         return Stop(Status.STUCK, f"left the domain at step {step:,}")
     if is_calm and np.isnan(point).any():
-        is_explained = why_undefined and np.isfinite(problem.gradient(points[-2])).all()
-        return Stop(Status.STUCK, why_undefined if is_explained else f"step {step:,} is undefined")
+        reason = why_undefined(problem, points[-2]) if np.isfinite(problem.gradient(points[-2])).all() else ""
+        return Stop(Status.STUCK, reason or f"step {step:,} is undefined")
     return Stop(Status.DIVERGED, f"diverged at step {step:,}")

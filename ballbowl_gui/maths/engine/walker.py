@@ -25,7 +25,8 @@ class Walker:
     """One ball or many, as they stand. With many, a seed may be an array that has one for each."""
 
     def __init__(self, problem: Problem, optimiser: Optimiser[Any], sampling: Sampling | None, at: Checkpoint) -> None:
-        self._problem, self._optimiser, self._sampling = problem, optimiser, sampling
+        self._optimiser, self._sampling = optimiser, sampling
+        self._differentiated = problem.smooth_part if optimiser.is_proximal else problem
         self.theta, self.state = at.theta, at.state
         self.oracle = Oracle(problem, sampling)
         self.oracle.step = at.step
@@ -36,10 +37,10 @@ class Walker:
 
     def _gradients(self, count: int) -> Iterable[Gradient]:
         if self._sampling is None:
-            return repeat(self._problem.gradient, count)
+            return repeat(self._differentiated.gradient, count)
         seed = np.array(self._sampling.seed, ndmin=self.theta.ndim - 1)  # so that a shared draw spreads over the balls
         steps = range(self.oracle.step, self.oracle.step + count)
-        return self._problem.stochastic_gradients(self._sampling._replace(seed=seed), steps)
+        return self._differentiated.stochastic_gradients(self._sampling._replace(seed=seed), steps)
 
     def walk(self, count: int) -> Iterator[StepInfo | None]:
         """Takes this many steps, and yields after each. The method may raise `Stuck` or `Finished`."""

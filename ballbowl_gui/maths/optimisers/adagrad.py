@@ -10,13 +10,9 @@ from ballbowl_gui.maths.defaults import Defaults
 from ballbowl_gui.maths.engine.optimiser import Direction, StepInfo
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.optimisers import parts
-from ballbowl_gui.maths.optimisers.method import (
-    ASSIGNMENT,
-    EPSILON,
-    AlphaUnit,
-    DescentMethod,
-    hyperparameter,
-)
+from ballbowl_gui.maths.optimisers.descent import DescentMethod
+from ballbowl_gui.maths.optimisers.method import ASSIGNMENT, EPSILON, AlphaUnit, Family
+from ballbowl_gui.maths.parameter import hyperparameter
 from ballbowl_gui.maths.theory import adaptive, reasons
 from ballbowl_gui.maths.theory.theorem import Case
 
@@ -39,6 +35,7 @@ class AdaGrad(DescentMethod[AdaGradState]):
 
     name = "adagrad"
     title = "AdaGrad"
+    family = Family.ADAPTIVE
     latex = r"⟦divisor:s \leftarrow s + g^2⟧,\quad " + ASSIGNMENT + r"⟦gradient:g⟧\,/\,⟦divisor:\sqrt{s + ε}⟧"
     parts = (parts.GRADIENT, parts.SQUARED_GRADIENTS)
     theorems = (adaptive.adagrad_slope,)

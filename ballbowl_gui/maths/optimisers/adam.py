@@ -10,14 +10,9 @@ from ballbowl_gui.maths.defaults import Defaults
 from ballbowl_gui.maths.engine.optimiser import Direction
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.optimisers import parts
-from ballbowl_gui.maths.optimisers.method import (
-    ASSIGNMENT,
-    EPSILON,
-    AlphaUnit,
-    DescentMethod,
-    hyperparameter,
-)
-from ballbowl_gui.maths.parameter import Parameter
+from ballbowl_gui.maths.optimisers.descent import DescentMethod
+from ballbowl_gui.maths.optimisers.method import ASSIGNMENT, EPSILON, AlphaUnit, Family
+from ballbowl_gui.maths.parameter import Parameter, hyperparameter
 from ballbowl_gui.maths.theory import reasons
 from ballbowl_gui.maths.theory.theorem import Case
 
@@ -47,6 +42,7 @@ class Adam(DescentMethod[AdamState]):
 
     name = "adam"
     title = "Adam"
+    family = Family.ADAPTIVE
     latex = (
         r"m \leftarrow ⟦carried:β_1 m⟧ + ⟦gradient:(1 - β_1)g⟧,\quad "
         + ASSIGNMENT

@@ -21,8 +21,8 @@ class RunConfig:
 
     @property
     def is_plain(self) -> bool:
-        """With exact gradients and a constant step size."""
-        return self.sampling is None and isinstance(self.method.step_rule, Constant)
+        """With exact gradients, a constant step size, and no extras."""
+        return self.sampling is None and isinstance(self.method.step_rule, Constant) and not self.method.extras
 
     def run(self, problem: Problem, steps: int) -> Run:
         """It has taken no step yet."""

@@ -1,16 +1,16 @@
 """Gradient descent, with the full gradient or a sample's."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.defaults import Defaults
 from ballbowl_gui.maths.engine.optimiser import Direction
 from ballbowl_gui.maths.engine.oracle import Oracle
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.optimisers import parts
-from ballbowl_gui.maths.optimisers.method import (
-    NEXT_ITERATE,
-    DescentMethod,
-)
+from ballbowl_gui.maths.optimisers.descent import DescentMethod
+from ballbowl_gui.maths.optimisers.method import NEXT_ITERATE, Family
 from ballbowl_gui.maths.problem import Curvature
 from ballbowl_gui.maths.theory import averages, convex, descent, quadratic, reasons, stochastic
 from ballbowl_gui.maths.theory.recurrences import Mixture, Recurrence
@@ -48,6 +48,7 @@ class GradientDescent(DescentMethod[None]):
 
     name = "gd"
     title = "GD"
+    family = Family.GRADIENT
     latex = NEXT_ITERATE + r"⟦gradient:\nabla J(θ^{(k)})⟧"
     parts = (parts.GRADIENT,)
     recurrence = _Recurrence()
@@ -65,6 +66,8 @@ class GradientDescent(DescentMethod[None]):
         descent.convex_on_chords,
         descent.least_gradient,
     )
+    searches: ClassVar[tuple[Search, ...]] = tuple(Search)
+    is_proximal = True
     ignores_step_count = True
 
     def init(self, problem: Oracle, theta: Array) -> None:
@@ -91,6 +94,7 @@ class StochasticGradientDescent(GradientDescent):
     name = "sgd"
     title = "SGD"
     latex = NEXT_ITERATE + r"⟦gradient:\nabla J_{\mathrm{batch}}(θ^{(k)})⟧"
+    searches = ()
     default_batch = 1
 
     def default_alpha(self, defaults: Defaults) -> float:

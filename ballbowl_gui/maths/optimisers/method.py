@@ -3,10 +3,9 @@
 import math
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -15,9 +14,9 @@ from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.analysis.outcome import Outcome
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.defaults import Defaults
-from ballbowl_gui.maths.engine.optimiser import Direction, Optimiser, State, StepInfo
-from ballbowl_gui.maths.engine.oracle import Oracle
-from ballbowl_gui.maths.engine.step_rules import Constant, StepRule
+from ballbowl_gui.maths.engine.optimiser import Optimiser, State
+from ballbowl_gui.maths.engine.search.line_search import Search
+from ballbowl_gui.maths.engine.step_rules import StepRule
 from ballbowl_gui.maths.optimisers.parts import Part, Piece
 from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.maths.problem import Minimum
@@ -26,7 +25,7 @@ from ballbowl_gui.maths.theory.proof import Proof, Route
 from ballbowl_gui.maths.theory.proving import proving_along
 from ballbowl_gui.maths.theory.recurrences import Recurrence
 from ballbowl_gui.maths.theory.segments import Segments
-from ballbowl_gui.maths.theory.theorem import Case, Theorem, Theory, combined
+from ballbowl_gui.maths.theory.theorem import Case, Extra, Theorem, Theory, combined
 
 
 class AlphaUnit(Enum):
@@ -39,9 +38,20 @@ class AlphaUnit(Enum):
     """Of a step that the method works out for itself."""
 
 
+class Family(Enum):
+    """The values head the groups of the Add menu, in this order."""
+
+    GRADIENT = "Gradient"
+    MOMENTUM = "Momentum"
+    ADAPTIVE = "Adaptive"
+    CURVATURE = "Curvature"
+    OTHER = "Your own"
+
+
 class Method(Optimiser[State]):
     """An instance is the method with its hyperparameters set. It is a frozen value."""
 
+    family = Family.OTHER
     latex = ""
     """The rule. ⟦piece:…⟧ marks the term that the walk-through lights for that piece."""
     mark = ""
@@ -56,6 +66,8 @@ class Method(Optimiser[State]):
     """None if it chooses its steps in some way of its own, so that a schedule can't apply."""
     alpha_unit: ClassVar[AlphaUnit | None] = None
     """None unless it has the usual step size α, whose default follows the problem."""
+    searches: ClassVar[tuple[Search, ...]] = ()
+    """The line searches that it offers. The first is its default."""
     default_batch: int | None = None
     relative_effort = 1
     """How long a step takes, in gradients, for cutting work into slices."""
@@ -96,6 +108,23 @@ class Method(Optimiser[State]):
         value: float = getattr(self, name)
         return value
 
+    def is_on(self, parameter: Parameter) -> bool:
+        """False for an optional hyperparameter that is at its default."""
+        return not parameter.optional or bool(np.any(self.value_of(parameter.name) != parameter.default))
+
+    @cached_property
+    def extras(self) -> frozenset[Extra]:
+        """The optional hyperparameters that are on."""
+        return frozenset(Extra(each.name) for each in self.hyperparameters if each.optional and self.is_on(each))
+
+    @property
+    def search(self) -> Search:
+        return Search.NONE
+
+    def conflict(self) -> str:
+        """Why its hyperparameters can't go together, if they can't."""
+        return ""
+
     def tuned(self, values: Mapping[str, Numbers]) -> Self:
         """With these hyperparameters changed. A pure method takes arrays too, with a value for each of many balls."""
         return self
@@ -116,7 +145,11 @@ class Method(Optimiser[State]):
 
     @property
     def hyperparameter_values(self) -> dict[str, float]:
-        return {each.name: self.value_of(each.name) for each in self.hyperparameters}
+        return {each.name: self.value_of(each.name) for each in self.hyperparameters if self.is_on(each)}
+
+    def _case(self, outcome: Outcome, proof: Proof | None = None) -> Case:
+        extras = self.extras | {Extra.PROX} if outcome.run.problem.has_prox else self.extras
+        return Case(outcome, self.hyperparameter_values, self.step_rule, proof, self.search, extras)
 
     @property
     def curvature_limit(self) -> float:
@@ -130,7 +163,7 @@ class Method(Optimiser[State]):
 
     def seeks_proof(self, outcome: Outcome) -> bool:
         """Whether interval arithmetic could give this run a bound. A bowl's constants are known already."""
-        problem, case = outcome.run.problem, Case(outcome, self.hyperparameter_values, self.step_rule)
+        problem, case = outcome.run.problem, self._case(outcome)
         is_wanted = any(each.needs_proof and each.admits(case) for each in self.theorems)
         return is_wanted and outcome.last > 0 and not problem.bowl and problem.enclosure is not None
 
@@ -153,7 +186,7 @@ class Method(Optimiser[State]):
     def theory(self, outcome: Outcome, proof: Proof | None = None) -> Theory:
         """The lines of those of its own theorems that apply, with the reason for any that are missing."""
         proof = proof or Proof.from_class(outcome.run.problem.function_class, self.curvature_limit)
-        case = Case(outcome, self.hyperparameter_values, self.step_rule, proof)
+        case = self._case(outcome, proof)
         plain = combined((each for each in self.theorems if not each.needs_proof), case) or Theory((), "")
         proved = combined((each for each in self.theorems if each.needs_proof), case) or Theory((), "")
         if proved.without(Measure.LEAST_GRADIENT).lines:
@@ -177,70 +210,8 @@ class Method(Optimiser[State]):
         return "No line: Ballbowl has no theorem about this method, so its rate is only measured."
 
 
-def hyperparameter(parameter: Parameter) -> Any:
-    """Declares a field of a `DescentMethod`, which must have the parameter's name."""
-    return field(default=math.nan if parameter.default is None else parameter.default, metadata={"is": parameter})
-
-
 ALPHA = Parameter("alpha", "Step size", "α", slider=(1e-4, 1), log=True, low=0, open_low=True)
 EPSILON = Parameter("epsilon", "Safety term", "ε", 1e-8, slider=(1e-12, 1), log=True, low=0, advanced=True)
 NEXT_ITERATE = r"⟦step:θ^{(k+1)}⟧ = θ^{(k)} - ⟦step:α⟧\,"
 ASSIGNMENT = r"⟦step:θ⟧ \leftarrow θ - ⟦step:α⟧\,"
 """Two ways to begin a rule."""
-
-
-@dataclass(frozen=True)
-class DescentMethod(Method[State]):
-    """A direction composed with a step rule: θ ← prox(θ − t·direction)."""
-
-    alpha: Numbers = hyperparameter(ALPHA)
-    step_rule: StepRule = field(default_factory=Constant)
-    alpha_unit: ClassVar[AlphaUnit] = AlphaUnit.INVERSE_CURVATURE
-    tells_steps = True
-    ignores_step_count = False
-    """Set it if the direction never reads `problem.step`. Then the engine can skip a long run's repeats."""
-
-    @abstractmethod
-    def direction(self, problem: Oracle, theta: Array, gradient: Array, state: State) -> tuple[Direction, State]: ...
-
-    @abstractmethod
-    def default_alpha(self, defaults: Defaults) -> float: ...
-
-    def step(self, problem: Oracle, theta: Array, state: State) -> tuple[Array, State, StepInfo]:
-        gradient = problem.gradient(theta)
-        direction, state = self.direction(problem, theta, gradient, state)
-        size = self.step_rule.size(problem, theta, gradient, direction.vector, self.alpha)
-        return problem.prox(theta - size * direction.vector, size), state, StepInfo(size, gradient, direction)
-
-    def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float | None:
-        if self.recurrence is None:
-            return None
-        beta = self.hyperparameter_values.get("beta", 0.0)
-        return float(self.recurrence.rate(latest.alpha, beta, np.linalg.eigvalsh(hessian)))
-
-    @property
-    def is_time_invariant(self) -> bool:
-        return self.ignores_step_count and isinstance(self.step_rule, Constant)
-
-    @cached_property
-    def hyperparameters(self) -> tuple[Parameter, ...]:
-        return tuple(each.metadata["is"] for each in fields(self) if each.metadata)
-
-    def tuned(self, values: Mapping[str, Any]) -> Self:
-        return replace(self, **values)
-
-    def with_step_rule(self, rule: StepRule) -> Self:
-        return replace(self, step_rule=rule)
-
-    def default_of(self, parameter: Parameter, defaults: Defaults) -> float:
-        if parameter is ALPHA:
-            return defaults.alphas.get(self.name) or self.default_alpha(defaults)
-        return super().default_of(parameter, defaults)
-
-    def range_of(self, parameter: Parameter, default: float) -> tuple[float, float]:
-        if parameter is not ALPHA:
-            return parameter.slider
-        if self.alpha_unit is AlphaUnit.FRACTION:
-            return 0.02, 2.2  # past 2, even a quadratic diverges
-        # Too long a step only makes an adaptive method hop, so its range reaches further.
-        return default / 40, default * (20 if self.alpha_unit is AlphaUnit.LENGTH else 8)

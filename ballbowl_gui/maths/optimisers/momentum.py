@@ -10,12 +10,9 @@ from ballbowl_gui.maths.defaults import Defaults
 from ballbowl_gui.maths.engine.optimiser import Direction
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.optimisers import parts
-from ballbowl_gui.maths.optimisers.method import (
-    ASSIGNMENT,
-    DescentMethod,
-    hyperparameter,
-)
-from ballbowl_gui.maths.parameter import Parameter
+from ballbowl_gui.maths.optimisers.descent import DescentMethod
+from ballbowl_gui.maths.optimisers.method import ASSIGNMENT, Family
+from ballbowl_gui.maths.parameter import Parameter, hyperparameter
 from ballbowl_gui.maths.problem import Curvature
 from ballbowl_gui.maths.theory import quadratic, reasons, stochastic
 from ballbowl_gui.maths.theory.recurrences import Mixture, Recurrence, condition_number
@@ -75,6 +72,7 @@ class Momentum(DescentMethod[MomentumState]):
 
     name = "momentum"
     title = "Momentum"
+    family = Family.MOMENTUM
     latex = r"v \leftarrow ⟦carried:βv⟧ + ⟦gradient:\nabla J⟧,\quad " + ASSIGNMENT + "v"
     parts = (parts.GRADIENT, parts.VELOCITY)
     recurrence: ClassVar[Recurrence] = _Recurrence()

@@ -2,34 +2,40 @@
 
 from dataclasses import dataclass
 
-from ballbowl_gui.maths.arrays import Array
+import numpy as np
+
+from ballbowl_gui.maths.arrays import Array, Numbers, choose
 from ballbowl_gui.maths.defaults import Defaults
 from ballbowl_gui.maths.engine.optimiser import Direction, StepInfo
 from ballbowl_gui.maths.engine.oracle import Oracle
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.stops import Status
-from ballbowl_gui.maths.linear_algebra import solve_symmetric
+from ballbowl_gui.maths.linear_algebra import dot, identity_like, solve_symmetric
 from ballbowl_gui.maths.optimisers import parts
-from ballbowl_gui.maths.optimisers.method import (
-    NEXT_ITERATE,
-    AlphaUnit,
-    DescentMethod,
-)
+from ballbowl_gui.maths.optimisers.descent import DescentMethod
+from ballbowl_gui.maths.optimisers.method import NEXT_ITERATE, AlphaUnit, Family
+from ballbowl_gui.maths.parameter import Parameter, hyperparameter
+from ballbowl_gui.maths.problem import Problem
 from ballbowl_gui.maths.theory import newton, reasons
-from ballbowl_gui.maths.theory.theorem import Case
+from ballbowl_gui.maths.theory.theorem import Case, Extra
+
+_DAMPING = Parameter(Extra.DAMPING.value, "Damping", "λ", 0.0, (0.01, 100), True, low=0, advanced=True, optional=True)
 
 
 @dataclass(frozen=True)
 class Newton(DescentMethod[None]):
     """Aims at the level point of J's quadratic model, be that a minimum or a saddle.
 
-    θ ← θ − αH⁻¹g
+    θ ← θ − α(H + λI)⁻¹g
 
-    With no safeguard, as in UIC CS 412, lecture 9, section 4.3, which has α = 1.
+    With no damping λ it has no safeguard, as in UIC CS 412, lecture 9, section 4.3, which has α = 1.
     """
+
+    damping: Numbers = hyperparameter(_DAMPING)
 
     name = "newton"
     title = "Newton"
-    latex = NEXT_ITERATE + r"⟦model:H^{-1}⟧\,⟦gradient:\nabla J(θ^{(k)})⟧"
+    family = Family.CURVATURE
     parts = (parts.GRADIENT, parts.QUADRATIC_MODEL)
     theorems = (
         newton.on_a_quadratic,
@@ -41,17 +47,35 @@ class Newton(DescentMethod[None]):
     alpha_unit = AlphaUnit.FRACTION
     takes_batches = False
     relative_effort = 3
-    why_undefined = "Hessian is singular"
+    searches = tuple(Search)
     ignores_step_count = True
+
+    @property
+    def latex(self) -> str:  # type: ignore[override]
+        inverse = "(H + λI)^{-1}" if Extra.DAMPING in self.extras else "H^{-1}"
+        return rf"{NEXT_ITERATE}⟦model:{inverse}⟧\,⟦gradient:\nabla J(θ^{{(k)}})⟧"
+
+    def _damped(self, hessian: Array) -> Array:
+        return hessian + self.damping * identity_like(hessian[0]) if Extra.DAMPING in self.extras else hessian
 
     def init(self, problem: Oracle, theta: Array) -> None:
         return None
 
     def direction(self, problem: Oracle, theta: Array, gradient: Array, state: None) -> tuple[Direction, None]:
-        return Direction(solve_symmetric(problem.hessian(theta), gradient)), None
+        return Direction(solve_symmetric(self._damped(problem.hessian(theta)), gradient)), None
 
-    def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float:
-        return abs(1 - float(latest.alpha))
+    def downhill_direction(self, problem: Oracle, theta: Array, gradient: Array, state: None) -> tuple[Direction, None]:
+        vector = self.direction(problem, theta, gradient, state)[0].vector
+        return Direction(vector * choose(dot(gradient, vector) < 0, np.nan, 1.0)), None
+
+    def why_undefined(self, problem: Problem, theta: Array) -> str:
+        vector = solve_symmetric(self._damped(problem.hessian(theta)), problem.gradient(theta))
+        return "Newton's step is uphill" if np.isfinite(vector).all() else "Hessian is singular"
+
+    def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float | None:
+        if self.extras - {Extra.DAMPING}:
+            return None
+        return newton.damped_rate(np.linalg.eigvalsh(hessian), float(latest.alpha), float(self.damping))
 
     def default_alpha(self, defaults: Defaults) -> float:
         return 1.0

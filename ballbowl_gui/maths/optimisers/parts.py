@@ -20,6 +20,7 @@ class Piece(StrEnum):
     CARRIED = "carried"
     DIVISOR = "divisor"
     MODEL = "model"
+    SEARCH = "search"
     STEP = "step"
     LANDING = "landing"
 

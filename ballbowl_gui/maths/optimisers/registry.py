@@ -4,6 +4,9 @@ from typing import Any
 
 from ballbowl_gui.maths.optimisers.adagrad import AdaGrad
 from ballbowl_gui.maths.optimisers.adam import Adam
+from ballbowl_gui.maths.optimisers.bfgs import BFGS
+from ballbowl_gui.maths.optimisers.conjugate_gradient import ConjugateGradient
+from ballbowl_gui.maths.optimisers.coordinate import CoordinateDescent
 from ballbowl_gui.maths.optimisers.gradient_descent import GradientDescent, StochasticGradientDescent
 from ballbowl_gui.maths.optimisers.method import Method
 from ballbowl_gui.maths.optimisers.momentum import Momentum
@@ -20,8 +23,13 @@ BUILT_IN: tuple[Method[Any], ...] = (
     Adam(),
     StochasticGradientDescent(),
     Newton(),
+    CoordinateDescent(),
+    ConjugateGradient(),
+    BFGS(),
 )
-"""In the order of the Add menu and of the colours."""
+"""In the order of the colours, and of the Add menu within each family."""
+RESERVED_NAMES = tuple(method.name for method in BUILT_IN[:8])
+"""Writing one of the others is a common exercise, so a user's optimiser may take its name, and then its place."""
 
 METHODS: dict[str, Method[Any]] = {method.name: method for method in BUILT_IN}
 """The built-in ones, and then those that the user has loaded."""

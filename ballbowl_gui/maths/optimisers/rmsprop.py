@@ -12,14 +12,9 @@ from ballbowl_gui.maths.engine.optimiser import Direction, StepInfo
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.engine.stops import Status
 from ballbowl_gui.maths.optimisers import parts
-from ballbowl_gui.maths.optimisers.method import (
-    ASSIGNMENT,
-    EPSILON,
-    AlphaUnit,
-    DescentMethod,
-    hyperparameter,
-)
-from ballbowl_gui.maths.parameter import Parameter
+from ballbowl_gui.maths.optimisers.descent import DescentMethod
+from ballbowl_gui.maths.optimisers.method import ASSIGNMENT, EPSILON, AlphaUnit, Family
+from ballbowl_gui.maths.parameter import Parameter, hyperparameter
 from ballbowl_gui.maths.theory import adaptive, reasons
 from ballbowl_gui.maths.theory.theorem import Case
 
@@ -45,6 +40,7 @@ class RMSProp(DescentMethod[RMSPropState]):
 
     name = "rmsprop"
     title = "RMSProp"
+    family = Family.ADAPTIVE
     latex = r"⟦divisor:s \leftarrow ρs + (1 - ρ)g^2⟧,\quad " + ASSIGNMENT + r"⟦gradient:g⟧\,/\,⟦divisor:\sqrt{s + ε}⟧"
     parts = (parts.GRADIENT, parts.SQUARED_GRADIENTS)
     theorems = (adaptive.rmsprop_cycle,)

@@ -18,6 +18,11 @@ _LIPSCHITZ = 0.95
 """An exponent that is measured as more than this is taken to be 1."""
 
 
+def damped_rate(curvatures: Array, alpha: float, damping: float) -> float:
+    """Along an eigenvector of curvature h, a step multiplies a small error by 1 − αh/(h + λ)."""
+    return float(abs(1 - alpha * (curvatures / (curvatures + damping))).max())
+
+
 def full_step(case: Case) -> bool:
     return constant_step(case) and case.alpha == 1
 

@@ -12,6 +12,7 @@ from ballbowl_gui.maths.analysis.outcome import Outcome
 from ballbowl_gui.maths.analysis.rates import Rate
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.engine.run import Run
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.step_rules import StepRule, planned_factors
 from ballbowl_gui.maths.problem import Minimum, Problem
 from ballbowl_gui.maths.theory.proof import Proof
@@ -77,6 +78,16 @@ class Theory(NamedTuple):
         return next((line for line in self.lines if line.measure == measure and kind in (None, line.kind)), None)
 
 
+class Extra(StrEnum):
+    """What a run may have beyond its method's plain rule. A hyperparameter's is named for it."""
+
+    CLIP = "clip"
+    WEIGHT_DECAY = "weight_decay"
+    DAMPING = "damping"
+    PROX = "prox"
+    """The problem has a lasso or a constraint."""
+
+
 @dataclass(frozen=True)
 class Case:
     """What a theorem is applied to: a run, how its method was set, and what has been proved of J where it goes."""
@@ -85,6 +96,8 @@ class Case:
     hyperparameters: Mapping[str, float]
     step_rule: StepRule | None
     proof: Proof | None = None
+    search: Search = Search.NONE
+    extras: frozenset[Extra] = frozenset()
 
     @property
     def minimum(self) -> Minimum:
@@ -135,8 +148,12 @@ class Theorem:
     needs_minimum: bool = True
     needs_proof: bool = False
     """Whether its conclusion reads `Case.proof`. One is sought for any run that meets its other hypotheses."""
+    allows: frozenset[Extra] = frozenset()
+    """It says nothing of a run that has any other."""
 
     def admits(self, case: Case) -> bool:
+        if case.extras - self.allows:
+            return False
         if self.needs_minimum and case.outcome.minimum is None:
             return False
         return all(holds(case) for holds in self.hypotheses)
@@ -146,10 +163,14 @@ class Theorem:
 
 
 def theorem(
-    *hypotheses: Hypothesis, source: str, needs_minimum: bool = True, needs_proof: bool = False
+    *hypotheses: Hypothesis,
+    source: str,
+    needs_minimum: bool = True,
+    needs_proof: bool = False,
+    allows: Iterable[Extra] = (),
 ) -> Callable[[Conclusion], Theorem]:
     """Decorates a conclusion."""
-    return lambda conclusion: Theorem(hypotheses, conclusion, source, needs_minimum, needs_proof)
+    return lambda conclusion: Theorem(hypotheses, conclusion, source, needs_minimum, needs_proof, frozenset(allows))
 
 
 def combined(theorems: Iterable[Theorem], case: Case) -> Theory | None:

@@ -7,6 +7,7 @@ import numpy as np
 from ballbowl_gui.errors import InputError, place, quoted
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.arrays import FrozenArray
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.optimisers.method import Method
 from ballbowl_gui.maths.optimisers.recorded import RECORDED
 from ballbowl_gui.maths.optimisers.registry import METHODS
@@ -28,13 +29,25 @@ from ballbowl_gui.model.keys.readers import (
 from ballbowl_gui.model.lesson_io.data_keys import DATA_KEYS, TableNamed, read_data
 from ballbowl_gui.model.lesson_io.typed_keys import TYPED_KEYS, read_typed, with_whole_starts
 from ballbowl_gui.model.scene import Ball, Scene, View
+from ballbowl_gui.model.searches import check_numbers_suit_search, check_search
 from ballbowl_gui.model.surface_choice import SurfaceChoice
 
 _MOST_VARIABLES = 2
 
 
 def _numbers_of_any_method() -> dict[str, Reader]:
-    return {each.name: as_given for method in list(METHODS) for each in Ball(method).parameters}
+    balls = (Ball(method, search=search) for method in list(METHODS) for search in Search)
+    return {each.name: as_given for ball in balls for each in ball.parameters}
+
+
+def _read_search(ball: Ball, table: Toml) -> Search | None:
+    if "search" not in table or "search" in number_readers(ball):  # which a user's own keyword may be
+        return None
+    search: Search = read_declared(Ball, {"method": ball.method, "search": table["search"]}, {"method": as_given})[
+        "search"
+    ]
+    check_search(ball, search)
+    return search
 
 
 def _read_ball(table: Toml) -> Ball:
@@ -42,8 +55,13 @@ def _read_ball(table: Toml) -> Ball:
         read_declared(Ball, table, _numbers_of_any_method())  # raises, naming a misspelt key before a missing one
     bound = table["method"] if isinstance(table["method"], Method) else None  # only Python can give one
     method = bound.name if bound else read_declared(Ball, {"method": table["method"]})["method"]
-    own_keys = readers_of(Ball)
-    numbers = {} if method == RECORDED else number_readers(Ball(method, bound=bound), allow_optimal=True)
+    numbers: dict[str, Reader] = {}
+    if method != RECORDED:
+        bare = Ball(method, bound=bound)
+        bare = replace(bare, search=_read_search(bare, table))
+        numbers = number_readers(bare, allow_optimal=True)
+        check_numbers_suit_search(bare, table)
+    own_keys = readers_of(Ball).keys() - numbers.keys()
     is_users = bool(bound) or (method != RECORDED and not METHODS[method].is_built_in)
     for key in table:
         if key not in own_keys and key not in numbers and (is_users or key in _numbers_of_any_method()):
@@ -60,6 +78,8 @@ def _check_recording(ball: Ball) -> None:
     if ball.method != RECORDED:
         if ball.points or ball.evaluations or ball.recorded_from:
             raise InputError(f'only a ball with method = "{RECORDED}" has points, evaluations or recorded_from')
+    elif ball.search:
+        raise InputError("search: a recorded ball's steps are already taken, so it can't have one")
     elif not ball.points:
         raise InputError('the key "points" is missing')
     elif ball.points.shape[1] > _MOST_VARIABLES:

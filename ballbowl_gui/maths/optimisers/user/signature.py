@@ -7,7 +7,7 @@ from numbers import Integral, Real
 
 from ballbowl_gui.errors import InputError
 from ballbowl_gui.maths.optimisers.recorded import RECORDED
-from ballbowl_gui.maths.optimisers.registry import BUILT_IN
+from ballbowl_gui.maths.optimisers.registry import RESERVED_NAMES
 from ballbowl_gui.maths.parameter import Parameter
 
 _BALL_KEYS = frozenset(["method", "label", "start", "schedule", "average", "hidden", "points", "evaluations"])
@@ -45,7 +45,7 @@ def _checked_name(function: Callable[..., object]) -> str:
     name: str = getattr(function, "__name__", "")
     if not (inspect.isroutine(function) and name.isidentifier()):
         raise InputError("an optimiser is a function made with def; it may use any class of yours")
-    if name.casefold() in (RECORDED, *(method.name for method in BUILT_IN)):
+    if name.casefold() in (RECORDED, *RESERVED_NAMES):
         raise InputError(f'"{name}" is the name of a built-in method; call yours something else, such as my_{name}')
     return name
 

@@ -1,0 +1,50 @@
+"""Coordinate descent."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ballbowl_gui.maths.arrays import Array
+from ballbowl_gui.maths.defaults import Defaults
+from ballbowl_gui.maths.engine.optimiser import Direction
+from ballbowl_gui.maths.engine.oracle import Oracle
+from ballbowl_gui.maths.engine.search.line_search import Search
+from ballbowl_gui.maths.optimisers import parts
+from ballbowl_gui.maths.optimisers.descent import DescentMethod
+from ballbowl_gui.maths.optimisers.method import ASSIGNMENT, Family
+
+
+class CoordinateState(NamedTuple):
+    axis: int
+    """Whose turn it is."""
+
+
+@dataclass(frozen=True)
+class CoordinateDescent(DescentMethod[CoordinateState]):
+    """Moves one coordinate a step, each in its turn.
+
+    θᵢ ← θᵢ − α·∂J/∂θᵢ
+    """
+
+    name = "coordinate"
+    title = "Coordinate"
+    family = Family.GRADIENT
+    latex = ASSIGNMENT + r"⟦gradient:g_i e_i⟧,\quad i \text{ in turn}"
+    parts = (parts.GRADIENT,)
+    searches = (Search.EXACT, Search.BACKTRACKING, Search.WOLFE, Search.NONE)
+    takes_batches = False
+    ignores_step_count = True
+
+    def init(self, problem: Oracle, theta: Array) -> CoordinateState:
+        return CoordinateState(axis=0)
+
+    def direction(
+        self, problem: Oracle, theta: Array, gradient: Array, state: CoordinateState
+    ) -> tuple[Direction, CoordinateState]:
+        vector = np.zeros(gradient.shape)
+        vector[state.axis] = gradient[state.axis]
+        return Direction(vector), CoordinateState((state.axis + 1) % len(theta))
+
+    def default_alpha(self, defaults: Defaults) -> float:
+        return defaults.alpha

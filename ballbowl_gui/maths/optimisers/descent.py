@@ -1,0 +1,109 @@
+"""A method that is a direction composed with a step rule."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from ballbowl_gui.maths.arrays import Array, Numbers, least_of
+from ballbowl_gui.maths.defaults import Defaults
+from ballbowl_gui.maths.engine.optimiser import Direction, State, StepInfo
+from ballbowl_gui.maths.engine.oracle import Oracle
+from ballbowl_gui.maths.engine.step_rules import Constant, StepRule
+from ballbowl_gui.maths.linear_algebra import norm
+from ballbowl_gui.maths.optimisers.method import ALPHA, AlphaUnit, Method
+from ballbowl_gui.maths.parameter import Parameter, declared_parameters, hyperparameter
+from ballbowl_gui.maths.theory.theorem import Extra, Theorem
+
+CLIP = Parameter(
+    Extra.CLIP.value, "Clip", "c", math.inf, (0.01, 100), log=True, low=0, open_low=True, advanced=True, optional=True
+)
+WEIGHT_DECAY = Parameter(
+    Extra.WEIGHT_DECAY.value, "Weight decay", "λ", 0.0, (0, 2), low=0, advanced=True, optional=True
+)
+TRICKS = CLIP, WEIGHT_DECAY
+"""They alter the gradient before a method sees it."""
+
+
+@dataclass(frozen=True)
+class DescentMethod(Method[State]):
+    """A direction composed with a step rule: θ ← prox(θ − t·direction)."""
+
+    alpha: Numbers = hyperparameter(ALPHA)
+    step_rule: StepRule = field(default_factory=Constant)
+    clip: Numbers = hyperparameter(CLIP)
+    weight_decay: Numbers = hyperparameter(WEIGHT_DECAY)
+    alpha_unit: ClassVar[AlphaUnit] = AlphaUnit.INVERSE_CURVATURE
+    tells_steps = True
+    ignores_step_count = False
+    """Set it if the direction never reads `problem.step`. Then the engine can skip a long run's repeats."""
+    search_theorems: ClassVar[tuple[Theorem, ...]] = ()
+    """Those about its direction with a line search, if it offers `searches`."""
+
+    @abstractmethod
+    def direction(self, problem: Oracle, theta: Array, gradient: Array, state: State) -> tuple[Direction, State]: ...
+
+    def downhill_direction(
+        self, problem: Oracle, theta: Array, gradient: Array, state: State
+    ) -> tuple[Direction, State]:
+        """The one for a line search. It may be NaN where the method has none, and then the ball is stuck."""
+        return self.direction(problem, theta, gradient, state)
+
+    @abstractmethod
+    def default_alpha(self, defaults: Defaults) -> float: ...
+
+    def step(self, problem: Oracle, theta: Array, state: State) -> tuple[Array, State, StepInfo]:
+        gradient, raw_gradient = problem.gradient(theta), None
+        if self._has_tricks:
+            gradient, raw_gradient = self._with_tricks(theta, gradient), gradient
+        direction, state = self.direction(problem, theta, gradient, state)
+        size = self.step_rule.size(problem, theta, gradient, direction.vector, self.alpha)
+        landing = theta - size * direction.vector
+        landing = problem.prox(landing, size) if self.is_proximal else problem.project(landing)
+        return landing, state, StepInfo(size, gradient, direction, raw_gradient)
+
+    @cached_property
+    def _has_tricks(self) -> bool:
+        return any(self.is_on(each) for each in TRICKS if each in self.hyperparameters)
+
+    def _with_tricks(self, theta: Array, gradient: Array) -> Array:
+        """g is scaled to a length of at most c, and then gains λθ."""
+        clipped = gradient * least_of(1.0, self.clip / norm(gradient))
+        return clipped + self.weight_decay * theta if WEIGHT_DECAY in self.hyperparameters else clipped
+
+    def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float | None:
+        if self.recurrence is None or self.extras:
+            return None
+        beta = self.hyperparameter_values.get("beta", 0.0)
+        return float(self.recurrence.rate(latest.alpha, beta, np.linalg.eigvalsh(hessian)))
+
+    @property
+    def is_time_invariant(self) -> bool:
+        return self.ignores_step_count and isinstance(self.step_rule, Constant)
+
+    @cached_property
+    def hyperparameters(self) -> tuple[Parameter, ...]:
+        return declared_parameters(self)
+
+    def tuned(self, values: Mapping[str, Any]) -> Self:
+        return replace(self, **values)
+
+    def with_step_rule(self, rule: StepRule) -> Self:
+        return replace(self, step_rule=rule)
+
+    def default_of(self, parameter: Parameter, defaults: Defaults) -> float:
+        if parameter is ALPHA:
+            return defaults.alphas.get(self.name) or self.default_alpha(defaults)
+        return super().default_of(parameter, defaults)
+
+    def range_of(self, parameter: Parameter, default: float) -> tuple[float, float]:
+        if parameter is not ALPHA:
+            return parameter.slider
+        if self.alpha_unit is AlphaUnit.FRACTION:
+            return 0.02, 2.2  # past 2, even a quadratic diverges
+        # Too long a step only makes an adaptive method hop, so its range reaches further.
+        return default / 40, default * (20 if self.alpha_unit is AlphaUnit.LENGTH else 8)
