@@ -7,6 +7,7 @@ from ballbowl_gui.maths.optimisers.adam import Adam
 from ballbowl_gui.maths.optimisers.bfgs import BFGS
 from ballbowl_gui.maths.optimisers.conjugate_gradient import ConjugateGradient
 from ballbowl_gui.maths.optimisers.coordinate import CoordinateDescent
+from ballbowl_gui.maths.optimisers.fista import FISTA
 from ballbowl_gui.maths.optimisers.gradient_descent import GradientDescent, StochasticGradientDescent
 from ballbowl_gui.maths.optimisers.method import Method
 from ballbowl_gui.maths.optimisers.momentum import Momentum
@@ -26,6 +27,7 @@ BUILT_IN: tuple[Method[Any], ...] = (
     CoordinateDescent(),
     ConjugateGradient(),
     BFGS(),
+    FISTA(),
 )
 """In the order of the colours, and of the Add menu within each family."""
 RESERVED_NAMES = tuple(method.name for method in BUILT_IN[:8])
