@@ -18,6 +18,8 @@ def _polygon(count: int, radii: tuple[float, ...], turn: float = 0.0) -> list[QP
 
 
 _ARM = [(0.42, 0.42), (1.12, 0.42), (1.12, -0.42)]
+_HALF_HOURGLASS = [(1.0, -1.05), (0.3, 0), (1.0, 1.05)]
+_LEG = [(-0.42, -1.25), (0.42, -1.25), (0.42, -0.24)]
 _OUTLINES = {
     "square": _polygon(4, (1.27,), math.pi / 4),
     "diamond": _polygon(4, (1.3,)),
@@ -26,6 +28,12 @@ _OUTLINES = {
     "pentagon": _polygon(5, (1.15,)),
     "star": _polygon(10, (1.42, 0.68)),
     "cross": [QTransform().rotate(-90 * i).map(QPointF(*corner)) for i in range(4) for corner in _ARM],
+    "bar": [QPointF(-1.3, -0.62), QPointF(1.3, -0.62), QPointF(1.3, 0.62), QPointF(-1.3, 0.62)],
+    "sparkle": _polygon(8, (1.5, 0.66), math.pi / 4),
+    "dome": [corner + QPointF(0, 0.6) for corner in _polygon(24, (1.35,), -math.pi / 2)[:13]],
+    "hourglass": [QPointF(*corner) * side for side in (1, -1) for corner in _HALF_HOURGLASS],
+    "burst": _polygon(16, (1.35, 0.8)),
+    "tripod": [QTransform().rotate(60 + 120 * i).map(QPointF(*corner)) for i in range(3) for corner in _LEG],
     "pointer": [QPointF(1.3, 0), QPointF(-1, 1.1), QPointF(-0.4, 0), QPointF(-1, -1.1)],
 }
 

@@ -8,6 +8,7 @@ from ballbowl_gui.jobs import T, Work
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.engine.search.ray import Trial
+from ballbowl_gui.maths.engine.step_rules import StepRule
 from ballbowl_gui.maths.problem import Problem
 
 State = TypeVar("State")
@@ -23,6 +24,8 @@ class Direction(NamedTuple):
     """The denominator, for each coordinate."""
     model: Array | None = None
     """The matrix B of a vector that is Bg. It stands for the inverse of J's Hessian."""
+    decay: Array | None = None
+    """The λθ of a decoupled weight decay. It is a term of the vector, beside the quotient."""
 
 
 class StepInfo(NamedTuple):
@@ -37,6 +40,8 @@ class StepInfo(NamedTuple):
     """The point at which the gradient was taken, if that is not θ."""
     trials: tuple[Trial, ...] = ()
     """A lone ball's line search, in order, after one that stands for t = 0."""
+    decay: Array | None = None
+    """The λθ that weight decay has added to the gradient."""
 
 
 class Stuck(Exception):
@@ -56,6 +61,8 @@ class Optimiser(ABC, Generic[State]):
     """Whether it is given the gradient of J's smooth part, and leaves the rest to `prox`."""
     never_climbs = False
     """Whether it stays where it is rather than let J rise, as a line search does."""
+    step_rule: StepRule | None = None
+    """None if it chooses its steps in some way of its own, so that a schedule can't apply."""
 
     @abstractmethod
     def init(self, problem: Oracle, theta: Array) -> State: ...

@@ -30,6 +30,10 @@ class Status(StrEnum):
     PLATEAU = "plateau"
     SADDLE = "saddle"
     SET_OF_MINIMA = "set_of_minima"
+    HELD = "held"
+    """At rest short of a minimum, where weight decay balances the slope."""
+    FROZEN = "frozen"
+    """Short of a minimum, with a schedule that has no steps left to speak of."""
     DIVERGED = "diverged"
     STUCK = "stuck"
 

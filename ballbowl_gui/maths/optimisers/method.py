@@ -62,8 +62,6 @@ class Method(Optimiser[State]):
     """The first that applies is the one that the panels draw and the card explains."""
     recurrence: ClassVar[Recurrence | None] = None
     """If it has one, it has an optimal setting and an edge of stability."""
-    step_rule: StepRule | None = None
-    """None if it chooses its steps in some way of its own, so that a schedule can't apply."""
     alpha_unit: ClassVar[AlphaUnit | None] = None
     """None unless it has the usual step size α, whose default follows the problem."""
     searches: ClassVar[tuple[Search, ...]] = ()
