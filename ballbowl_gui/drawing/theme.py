@@ -27,6 +27,8 @@ class Theme:
     """Okabe and Ito's eight, in the order of the methods, and then three for further balls."""
     ball_inks: tuple[str, ...]
     """The same hues with enough contrast for text."""
+    later_balls: tuple[str, ...]
+    """For the methods after the first eight. Each has enough contrast for text."""
 
 
 _FURTHER = ("#7241b8", "#b01845", "#7b5232")
@@ -45,6 +47,7 @@ LIGHT = Theme(
     contour="#8b9db4",
     balls=("#0072b2", "#d55e00", "#56b4e9", "#009e73", "#cc79a7", "#a89a00", "#e69f00", "#14181f", *_FURTHER),
     ball_inks=("#00659f", "#b84f00", "#1a77ab", "#007a58", "#a84a80", "#786e00", "#986500", "#14181f", *_FURTHER),
+    later_balls=(*_FURTHER, "#0b6470", "#c016c9", "#4d7f00"),
 )
 _BRIGHT = (
     "#3d9be0",
@@ -74,9 +77,11 @@ DARK = Theme(
     contour="#566983",
     balls=_BRIGHT,
     ball_inks=("#62b2ee", "#fb9150", *_BRIGHT[2:]),
+    later_balls=(*_BRIGHT[-3:], "#35e3ea", "#f25cff", "#93dc3c"),
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 SHAPES = ("circle", "square", "pentagon", "triangle", "diamond", "cross", "wedge", "star")
+_LATER_SHAPES = ("bar", "sparkle", "dome", "hourglass", "burst", "tripod")
 
 
 class BallStyle(NamedTuple):
@@ -106,10 +111,20 @@ def _style(slot: int, theme: Theme) -> BallStyle:
     return BallStyle(theme.balls[colour], theme.ball_inks[colour], SHAPES[slot % len(SHAPES)])
 
 
+def _method_style(slot: int, theme: Theme) -> BallStyle:
+    """That of the built-in method with this index."""
+    later = slot - len(SHAPES)
+    if not 0 <= later < len(_LATER_SHAPES):
+        return _style(slot, theme)
+    return BallStyle(theme.later_balls[later], theme.later_balls[later], _LATER_SHAPES[later])
+
+
 def ball_styles(scene: Scene, theme: Theme) -> list[BallStyle]:
     """Each built-in method has its own style. Its second ball, and any other ball, takes the first that is free."""
-    names = {ball.method for ball in scene.balls}
+    names = {ball.method for ball in scene.balls if ball.declaration.is_built_in}
     unclaimed = {method.name: slot for slot, method in enumerate(BUILT_IN) if method.name in names}
     spare = iter([slot for slot in _SPARE_SLOTS if slot not in unclaimed.values()])
-    slots = [unclaimed.pop(ball.method) if ball.method in unclaimed else next(spare) for ball in scene.balls]
-    return [_style(slot, theme) for slot in slots]
+    return [
+        _method_style(unclaimed.pop(ball.method), theme) if ball.method in unclaimed else _style(next(spare), theme)
+        for ball in scene.balls
+    ]

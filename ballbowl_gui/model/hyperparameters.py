@@ -5,18 +5,31 @@ from typing import Any
 import numpy as np
 
 from ballbowl_gui.errors import InputError
-from ballbowl_gui.maths.engine.step_rules import Decay, scheduled
+from ballbowl_gui.maths.arrays import rounded
+from ballbowl_gui.maths.engine.step_rules import Decay, StepRule, scheduled
+from ballbowl_gui.maths.landscape import Landscape
+from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.optimisers import step_sizes
 from ballbowl_gui.maths.optimisers.config import RunConfig
+from ballbowl_gui.maths.optimisers.descent import CLIP, DECOUPLED_DECAY
 from ballbowl_gui.maths.optimisers.method import ALPHA, Method
+from ballbowl_gui.maths.optimisers.searching import FIRST_TRIAL
 from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.maths.problem import Curvature, Problem, Sampling
 from ballbowl_gui.model.numbers import OPTIMAL, TUNED, value_of
-from ballbowl_gui.model.scene import BATCH, DELAY, NOISE, Ball, Scene
+from ballbowl_gui.model.scene import BATCH, DELAY, NOISE, WARMUP, Ball, Scene
 from ballbowl_gui.model.typed import Typed
 
 _NOISE_REACH = 30
 """Its slider runs from the default over this to the default times this."""
+_STAGES = {Decay.COSINE: 1, Decay.STEP: 5}
+"""By default, d is the horizon over this."""
+_USUAL_PULL, _STRONG_PULL = 0.1, 4
+"""A decoupled decay holds a ball within 1/λ of the origin. These are λ times the furthest that the domain reaches."""
+_CLIPS = 1 / 300, 2
+"""As shares of the gradient at the surface's own start."""
+_ADDED_CURVATURES = 1e-4, 2
+"""For a damping or a coupled decay, as shares of the surface's own curvature."""
 
 
 def curvature_for(problem: Problem, method: Method[Any]) -> Curvature | None:
@@ -42,6 +55,14 @@ def optimal_values(ball: Ball, problem: Problem) -> dict[str, float]:
     return method.recurrence.optimal(curvature, beta)
 
 
+def _is_decoupled_decay(parameter: Parameter, ball: Ball) -> bool:
+    return parameter.name == DECOUPLED_DECAY.name and not parameter.optional and ball.declaration.is_built_in
+
+
+def _furthest(problem: Problem) -> float:
+    return float(np.abs([problem.domain.low, problem.domain.high]).max())
+
+
 def default_of(parameter: Parameter, ball: Ball, scene: Scene) -> float | None:
     """None is no batch: the full gradient."""
     method, landscape = ball.declaration, scene.landscape
@@ -49,6 +70,10 @@ def default_of(parameter: Parameter, ball: Ball, scene: Scene) -> float | None:
         return method.default_batch
     if parameter is NOISE:
         return landscape.defaults.noise
+    if parameter is ball.delay_parameter and ball.schedule in _STAGES:
+        return max(1, scene.horizon // _STAGES[ball.schedule])
+    if _is_decoupled_decay(parameter, ball):
+        return min(parameter.default or 0.0, rounded(_USUAL_PULL / _furthest(scene.problem), 1))
     if parameter is ALPHA and isinstance(scene.surface, Typed):
         return step_sizes.default_alpha(landscape, method, scene.start_of(ball))
     return method.default_of(parameter, landscape.defaults)
@@ -75,20 +100,54 @@ def _sampling(ball: Ball, scene: Scene) -> Sampling | None:
     return Sampling(int(batch), noise or 0.0, scene.seed)
 
 
+def _step_rule(ball: Ball, scene: Scene) -> StepRule:
+    delay, warmup = (resolved(each, ball, scene) for each in (ball.delay_parameter, WARMUP))
+    return scheduled(ball.schedule, delay or 1.0, warmup or 0)
+
+
 def config_of(ball: Ball, scene: Scene) -> RunConfig:
     method = ball.declaration
     # numpy's floats overflow quietly, where Python's would raise.
     method = method.tuned({each.name: np.float64(resolved(each, ball, scene)) for each in method.hyperparameters})
     if method.step_rule:
-        method = method.with_step_rule(scheduled(ball.schedule, resolved(DELAY, ball, scene) or 1.0))
+        method = method.with_step_rule(_step_rule(ball, scene))
     start = scene.landscape.plane.lift(*scene.start_of(ball))
     return RunConfig(method, tuple(start.tolist()), _sampling(ball, scene), ball.average)
+
+
+def _usual_slope(landscape: Landscape) -> float:
+    slope = float(norm(landscape.problem.gradient(landscape.plane.lift(*landscape.defaults.start))))
+    return slope if 1e-200 < slope < 1e200 else 1.0
+
+
+def _optional_range(parameter: Parameter, scene: Scene) -> tuple[float, float]:
+    if parameter is WARMUP:
+        return WARMUP.slider[0], max(10, scene.horizon)
+    if parameter is CLIP:
+        unit, (low, high) = _usual_slope(scene.landscape), _CLIPS
+    else:
+        unit, (low, high) = 1 / scene.landscape.defaults.alpha, _ADDED_CURVATURES
+    return rounded(low * unit, 1), rounded(high * unit, 1)
+
+
+def _first_trial_range(scene: Scene) -> tuple[float, float]:
+    """It holds 1, and the steps that a search along the gradient will find."""
+    (low, high), usual = FIRST_TRIAL.slider, scene.landscape.defaults.alpha
+    return min(low, rounded(usual / 10, 1)), max(high, rounded(usual * 10, 1))
 
 
 def range_of(parameter: Parameter, ball: Ball, scene: Scene) -> tuple[float, float]:
     """For its slider, or its axis of the map."""
     if parameter is BATCH:
         return (1, scene.problem.rows) if scene.problem.has_data else BATCH.slider
+    if parameter.optional:
+        return _optional_range(parameter, scene)
+    if parameter is FIRST_TRIAL:
+        return _first_trial_range(scene)
+    if parameter is ball.delay_parameter and ball.schedule in _STAGES:
+        return 1, 2 * scene.horizon
+    if _is_decoupled_decay(parameter, ball):
+        return 0, rounded(_STRONG_PULL / _furthest(scene.problem), 1)
     default = default_of(parameter, ball, scene) or 1.0
     if parameter is NOISE:
         return default / _NOISE_REACH, default * _NOISE_REACH

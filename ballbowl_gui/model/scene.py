@@ -88,6 +88,14 @@ CLEARANCE = 0.08
 BATCH = Parameter("batch", "Batch size", "b", None, (1, 256), True, 1, MAX_ROWS, whole=True, advanced=True)
 NOISE = Parameter("noise", "Noise", "σ", None, (0.01, 100), log=True, low=0, advanced=True)
 DELAY = Parameter("delay", "Schedule delay", "d", 1.0, (0.5, 500), log=True, low=0, open_low=True, advanced=True)
+_DELAYS = {
+    Decay.COSINE: replace(DELAY, label="Reaches 0 at step"),
+    Decay.STEP: replace(DELAY, label="Steps per halving"),
+}
+"""What d means to the schedules in which it is no delay. Their default follows the horizon."""
+WARMUP = Parameter(
+    "warmup", "Warm-up steps", "w", 0, (2, 100), True, 0, MAX_STEPS, whole=True, advanced=True, optional=True
+)
 STEPS = Parameter("steps", "Horizon", "", low=1, high=MAX_STEPS, whole=True)
 SPEED = Parameter("speed", "Speed", "", low=0, open_low=True, high=1e6)
 SEED = Parameter("seed", "Seed", "", low=0, high=2**53 - 1, whole=True)
@@ -184,10 +192,14 @@ class Ball(HasParameters):
         return with_search(self.bound or METHODS[self.method], self.search)
 
     @property
+    def delay_parameter(self) -> Parameter:
+        return _DELAYS.get(self.schedule, DELAY)
+
+    @property
     def parameters(self) -> tuple[Parameter, ...]:
         method = self.declaration
         sampling = (BATCH, NOISE) if method.takes_batches else ()
-        schedule = (DELAY,) if method.step_rule else ()
+        schedule = (self.delay_parameter, WARMUP) if method.step_rule else ()
         return *method.hyperparameters, *sampling, *schedule
 
 

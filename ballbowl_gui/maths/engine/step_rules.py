@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,6 +10,9 @@ import numpy as np
 
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.engine.oracle import Oracle
+
+_MOST_HALVINGS = 1_100
+"""No float outlasts so many."""
 
 
 class StepRule(ABC):
@@ -31,25 +35,53 @@ class Decay(StrEnum):
     CONSTANT = "constant"
     INVERSE_ROOT = "1/sqrt(k)"
     INVERSE = "1/k"
+    COSINE = "cosine"
+    STEP = "step"
+
+    def factor(self, time: float) -> float:
+        """What α is multiplied by at step k, where the time is k/delay."""
+        return _FACTORS[self](time)
+
+
+_FACTORS: dict[Decay, Callable[[float], float]] = {
+    Decay.CONSTANT: lambda time: 1.0,
+    Decay.INVERSE_ROOT: lambda time: 1 / math.sqrt(1 + time),
+    Decay.INVERSE: lambda time: 1 / (1 + time),
+    Decay.COSINE: lambda time: (1 + math.cos(math.pi * min(time, 1))) / 2,
+    Decay.STEP: lambda time: 0.5 ** math.floor(min(time, _MOST_HALVINGS)),
+}
 
 
 @dataclass(frozen=True)
 class Schedule(StepRule):
-    """t = α/√(1 + k/delay), or t = α/(1 + k/delay)."""
+    """t is α, times the decay's factor, times the warm-up's min(1, (k + 1)/warmup)."""
 
     decay: Decay
     delay: float
+    warmup: int = 1
 
     def factor(self, step: int) -> float:
-        time = 1 + step / self.delay
-        return 1 / (math.sqrt(time) if self.decay is Decay.INVERSE_ROOT else time)
+        factor = self.decay.factor(step / self.delay)
+        return factor * (step + 1) / self.warmup if self.is_warming_up(step) else factor
+
+    def is_warming_up(self, step: int) -> bool:
+        """Whether the warm-up shortens this step."""
+        return step + 1 < self.warmup
+
+    @property
+    def has_finite_sum(self) -> bool:
+        """Then a ball can go only so far, however many steps it takes."""
+        return self.decay in (Decay.COSINE, Decay.STEP)
 
     def size(self, problem: Oracle, theta: Array, gradient: Array, direction: Array, alpha: Numbers) -> Numbers:
         return alpha * self.factor(problem.step)
 
 
-def scheduled(decay: Decay, delay: float) -> StepRule:
-    return Constant() if decay is Decay.CONSTANT else Schedule(decay, float(delay))
+def scheduled(decay: Decay, delay: float, warmup: float = 0) -> StepRule:
+    """A warm-up of one step, or of none, does nothing."""
+    if decay is Decay.CONSTANT:
+        return Schedule(decay, 1.0, int(warmup)) if warmup > 1 else Constant()
+    return Schedule(decay, float(delay), max(1, int(warmup)))
 
 
 def planned_factors(rule: StepRule, steps: int) -> Array | None:

@@ -54,6 +54,8 @@ class AdaGrad(DescentMethod[AdaGradState]):
 
     def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float | None:
         """With the sums as they stand. If that is unstable they grow until it isn't, so nothing is known."""
+        if latest.decay is not None:
+            return None
         assert latest.direction.divisor is not None
         rate = adaptive.preconditioned_rate(hessian, float(latest.alpha), latest.direction.divisor)
         return rate if rate < 1 else None

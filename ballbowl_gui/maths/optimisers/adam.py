@@ -69,5 +69,5 @@ class Adam(DescentMethod[AdamState]):
         return defaults.step_length / 4
 
     def why_no_line(self, case: Case) -> str:
-        no_rate = "No rate: Adam has none to promise, and can burst out again after settling."
+        no_rate = f"No rate: {self.title} has none to promise, and can burst out again after settling."
         return reasons.noise_or_schedule(case) or reasons.cycle(case) or no_rate

@@ -23,15 +23,24 @@ CLIP = Parameter(
     Extra.CLIP.value, "Clip", "c", math.inf, (0.01, 100), log=True, low=0, open_low=True, advanced=True, optional=True
 )
 WEIGHT_DECAY = Parameter(
-    Extra.WEIGHT_DECAY.value, "Weight decay", "λ", 0.0, (0, 2), low=0, advanced=True, optional=True
+    Extra.WEIGHT_DECAY.value, "Weight decay", "λ", 0.0, (1e-3, 10), log=True, low=0, advanced=True, optional=True
 )
 TRICKS = CLIP, WEIGHT_DECAY
 """They alter the gradient before a method sees it."""
+DECOUPLED_DECAY = replace(WEIGHT_DECAY, slider=(0, 2), log=False, advanced=False, optional=False)
+"""For a method that declares it in the other's place, and applies it through `with_decay`."""
+
+
+def with_decay(direction: Direction, decay: Array) -> Direction:
+    return direction._replace(vector=direction.vector + decay, decay=decay)
 
 
 @dataclass(frozen=True)
 class DescentMethod(Method[State]):
-    """A direction composed with a step rule: θ ← prox(θ − t·direction)."""
+    """A direction composed with a step rule: θ ← prox(θ − t·direction).
+
+    The gradient that it is made from is first scaled to a length of at most c, and then gains λθ.
+    """
 
     alpha: Numbers = hyperparameter(ALPHA)
     step_rule: StepRule = field(default_factory=Constant)
@@ -57,26 +66,28 @@ class DescentMethod(Method[State]):
     def default_alpha(self, defaults: Defaults) -> float: ...
 
     def step(self, problem: Oracle, theta: Array, state: State) -> tuple[Array, State, StepInfo]:
-        gradient, raw_gradient = problem.gradient(theta), None
-        if self._has_tricks:
-            gradient, raw_gradient = self._with_tricks(theta, gradient), gradient
+        gradient, raw_gradient, decay = problem.gradient(theta), None, None
+        if self._clips:
+            gradient, raw_gradient = gradient * least_of(1.0, self.clip / norm(gradient)), gradient
+        if self._decays_gradient:
+            decay = self.weight_decay * theta
+            gradient, raw_gradient = gradient + decay, gradient if raw_gradient is None else raw_gradient
         direction, state = self.direction(problem, theta, gradient, state)
         size = self.step_rule.size(problem, theta, gradient, direction.vector, self.alpha)
         landing = theta - size * direction.vector
         landing = problem.prox(landing, size) if self.is_proximal else problem.project(landing)
-        return landing, state, StepInfo(size, gradient, direction, raw_gradient)
+        return landing, state, StepInfo(size, gradient, direction, raw_gradient, decay=decay)
 
     @cached_property
-    def _has_tricks(self) -> bool:
-        return any(self.is_on(each) for each in TRICKS if each in self.hyperparameters)
+    def _clips(self) -> bool:
+        return self.is_on(CLIP)
 
-    def _with_tricks(self, theta: Array, gradient: Array) -> Array:
-        """g is scaled to a length of at most c, and then gains λθ."""
-        clipped = gradient * least_of(1.0, self.clip / norm(gradient))
-        return clipped + self.weight_decay * theta if WEIGHT_DECAY in self.hyperparameters else clipped
+    @cached_property
+    def _decays_gradient(self) -> bool:
+        return WEIGHT_DECAY in self.hyperparameters and self.is_on(WEIGHT_DECAY)
 
     def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float | None:
-        if self.recurrence is None or self.extras:
+        if self.recurrence is None or self._decays_gradient:  # a clip does nothing to a tiny gradient
             return None
         beta = self.hyperparameter_values.get("beta", 0.0)
         return float(self.recurrence.rate(latest.alpha, beta, np.linalg.eigvalsh(hessian)))

@@ -4,11 +4,13 @@ from typing import Any
 
 from ballbowl_gui.maths.optimisers.adagrad import AdaGrad
 from ballbowl_gui.maths.optimisers.adam import Adam
+from ballbowl_gui.maths.optimisers.adamw import AdamW
 from ballbowl_gui.maths.optimisers.bfgs import BFGS
 from ballbowl_gui.maths.optimisers.conjugate_gradient import ConjugateGradient
 from ballbowl_gui.maths.optimisers.coordinate import CoordinateDescent
 from ballbowl_gui.maths.optimisers.fista import FISTA
 from ballbowl_gui.maths.optimisers.gradient_descent import GradientDescent, StochasticGradientDescent
+from ballbowl_gui.maths.optimisers.lion import Lion
 from ballbowl_gui.maths.optimisers.method import Method
 from ballbowl_gui.maths.optimisers.momentum import Momentum
 from ballbowl_gui.maths.optimisers.nesterov import Nesterov
@@ -28,6 +30,8 @@ BUILT_IN: tuple[Method[Any], ...] = (
     ConjugateGradient(),
     BFGS(),
     FISTA(),
+    AdamW(),
+    Lion(),
 )
 """In the order of the colours, and of the Add menu within each family."""
 RESERVED_NAMES = tuple(method.name for method in BUILT_IN[:8])

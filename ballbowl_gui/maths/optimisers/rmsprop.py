@@ -59,6 +59,8 @@ class RMSProp(DescentMethod[RMSPropState]):
 
     def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float | None:
         """At rest s dies away, which leaves gradient descent with the step size α/√ε."""
+        if latest.decay is not None:
+            return None
         return adaptive.preconditioned_rate(hessian, float(latest.alpha), np.full(len(hessian), np.sqrt(self.epsilon)))
 
     def default_alpha(self, defaults: Defaults) -> float:

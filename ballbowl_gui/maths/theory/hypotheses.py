@@ -1,6 +1,6 @@
 """The hypotheses that several theorems share."""
 
-from ballbowl_gui.maths.engine.step_rules import Constant
+from ballbowl_gui.maths.engine.step_rules import Constant, Decay, Schedule
 from ballbowl_gui.maths.engine.stops import Status
 from ballbowl_gui.maths.theory.theorem import Case
 
@@ -11,6 +11,15 @@ def exact_gradients(case: Case) -> bool:
 
 def constant_step(case: Case) -> bool:
     return isinstance(case.step_rule, Constant)
+
+
+def schedule_of(case: Case) -> Schedule:
+    """For a ball whose steps are planned. A constant step is a schedule with no decay and no warm-up."""
+    return case.step_rule if isinstance(case.step_rule, Schedule) else Schedule(Decay.CONSTANT, delay=1)
+
+
+def shrinking_step(case: Case) -> bool:
+    return schedule_of(case).decay is not Decay.CONSTANT
 
 
 def quadratic(case: Case) -> bool:
