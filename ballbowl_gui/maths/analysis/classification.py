@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ballbowl_gui.jobs import Work
+from ballbowl_gui.maths.analysis import restraints
 from ballbowl_gui.maths.analysis.destination import finding_destination
 from ballbowl_gui.maths.analysis.ground import Ground, ground_at, is_peak, is_stranded
 from ballbowl_gui.maths.analysis.measures import Measure
@@ -75,7 +76,7 @@ def _undecided(run: Run, minimum: Minimum | None) -> Outcome:
     rate = None
     update = None if run.stop or run.sampling else run.update(run.last)
     if minimum.hessian is not None and update and update.info:
-        rate = run.optimiser.rate_at_rest(minimum.hessian, update.info)
+        rate = restraints.lasting_rate(run, run.optimiser.rate_at_rest(minimum.hessian, update.info))
     return replace(outcome, stall=max(_stall(run, minimum), _drift(run, minimum, rate)), rate_at_rest=rate)
 
 
@@ -145,6 +146,8 @@ def _approaching(outcome: Outcome) -> Work[Outcome | None]:
     run = outcome.run
     if outcome.minimum is None or run.sampling or run.has_ended or outcome.can_settle is False or run.last < 1:
         return None
+    if restraints.is_pulled_off(outcome):
+        return None
     window = slice(max(0, run.last - max(_LEAST_TREND, run.last // 4)), run.last + 1)
     errors = outcome.errors(Measure.DISTANCE, window)
     half = len(errors) // 2
@@ -163,8 +166,9 @@ def _halted_short(outcome: Outcome) -> Outcome | None:
     run, problem, end = outcome.run, outcome.run.problem, outcome.points[-1]
     latest = outcome.points[-SETTLED_POINTS:, :, None]
     since = _rest_since(run, end, tolerance(problem))
+    frozen = restraints.frozen(outcome)
     if since is None and not (run.last and is_stranded(problem, latest, run.steps)[0]):
-        return None
+        return frozen
     (ground,) = ground_at(problem, end[:, None])
     # A smooth bottom from which the search for a minimum got away has a curved way down.
     is_false_bottom = ground == Ground.BOTTOM and outcome.minimum is None and not problem.has_kinks
@@ -175,6 +179,8 @@ def _halted_short(outcome: Outcome) -> Outcome | None:
     if ground == Ground.PLATEAU:
         since = _rest_since(run, end, 0.01 * problem.domain.half_widths.min()) or 0
         return replace(outcome, status=Status.PLATEAU, since=since, sentence="stranded on a plateau")
+    if frozen:
+        return frozen
     since = _first_of_last_stretch((outcome.points == end).all(axis=1))
     # Conjugate gradient gets a second try by restarting, and coordinate descent one along each axis.
     if run.optimiser.never_climbs and run.last - since >= max(2, problem.dimension):
@@ -205,6 +211,8 @@ def classifying(run: Run) -> Work[Outcome]:
     yield 0.0
     since = _at_minimum_since(outcome)
     if since is None:
+        if restraints.is_balanced(outcome):
+            return restraints.held(outcome) if _has_no_sequel(run) else outcome
         if halted := _halted_short(outcome):
             return halted
         orbit = None if run.sampling else final_orbit(run.points, outcome.tolerance)
@@ -244,12 +252,14 @@ def _confirming_cycle(outcome: Outcome, orbit: Orbit) -> Work[Outcome]:
 
 
 def confirming(outcome: Outcome) -> Work[Outcome]:
-    """Runs on past the horizon, if the ball seems to be at a minimum or in a cycle and nothing yet proves it."""
+    """Runs on past the horizon, if the ball seems to be at a minimum, held or in a cycle and nothing yet proves it."""
     run, minimum = outcome.run, outcome.minimum
     if outcome.status not in (Status.ROLLING, Status.APPROACHING) or _has_no_sequel(run):
         return outcome
     if minimum and (since := _at_minimum_since(outcome)) is not None:
         return (yield from _confirming_arrival(outcome, minimum, since))
+    if restraints.is_balanced(outcome):
+        return (yield from restraints.confirming_hold(outcome, _sequel_length(run)))
     if not run.sampling and (orbit := final_orbit(run.points, outcome.tolerance)):
         return (yield from _confirming_cycle(outcome, orbit))
     return outcome

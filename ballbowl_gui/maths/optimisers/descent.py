@@ -17,7 +17,8 @@ from ballbowl_gui.maths.engine.step_rules import Constant, StepRule
 from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.optimisers.method import ALPHA, AlphaUnit, Method
 from ballbowl_gui.maths.parameter import Parameter, declared_parameters, hyperparameter
-from ballbowl_gui.maths.theory.theorem import Extra, Theorem
+from ballbowl_gui.maths.theory import reasons
+from ballbowl_gui.maths.theory.theorem import Case, Extra, Theorem
 
 CLIP = Parameter(
     Extra.CLIP.value, "Clip", "c", math.inf, (0.01, 100), log=True, low=0, open_low=True, advanced=True, optional=True
@@ -91,6 +92,9 @@ class DescentMethod(Method[State]):
             return None
         beta = self.hyperparameter_values.get("beta", 0.0)
         return float(self.recurrence.rate(latest.alpha, beta, np.linalg.eigvalsh(hessian)))
+
+    def why_no_line(self, case: Case) -> str:
+        return reasons.altered_rule(case) or super().why_no_line(case)
 
     @property
     def is_time_invariant(self) -> bool:

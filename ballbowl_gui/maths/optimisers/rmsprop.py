@@ -67,7 +67,7 @@ class RMSProp(DescentMethod[RMSPropState]):
         return defaults.step_length / 6
 
     def why_no_line(self, case: Case) -> str:
-        if reason := reasons.noise_or_schedule(case) or reasons.cycle(case):
+        if reason := reasons.altered_rule(case) or reasons.noise_or_schedule(case) or reasons.cycle(case):
             return reason
         if case.outcome.status is Status.PASSING:
             return "No rate: RMSProp is only passing through the minimum. With more steps it leaves again."

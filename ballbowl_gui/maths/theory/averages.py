@@ -17,6 +17,8 @@ from ballbowl_gui.maths.theory.hypotheses import (
     not_stopped,
     quadratic,
     run_is_over,
+    schedule_of,
+    shrinking_step,
 )
 from ballbowl_gui.maths.theory.theorem import Case, Line, LineKind, Theory, tabulated, theorem
 from ballbowl_gui.maths.wording import number
@@ -164,27 +166,30 @@ _SHAPES = {
     Decay.INVERSE_ROOT: _Shape("of order 1/√k", _ONE_OVER_ROOT_K, "in the end falls as 1/√k"),
     Decay.INVERSE: _Shape("levelling off", Rate(RateKind.POWER, 0), "levels off, as 1/k steps shrink too fast for it"),
 }
+_AFTER_WARM_UP = _SHAPES[Decay.CONSTANT]._replace(clause="in the end levels off at αG²/2")
 
 
 @theorem(exact_gradients, convex, any_average, run_is_over, not_stopped, source="Below")
 def average_with_any_steps(case: Case) -> Theory | None:
-    """gap ≤ (c₀R² + (cₖ₋₁ − c₀)D² + G²Σwⱼαⱼ)/(2Σwⱼ), with weights wⱼ, cⱼ = wⱼ/αⱼ, and sums over j < k.
+    """gap ≤ (c₀R² + CD² + G²Σwⱼαⱼ)/(2Σwⱼ), with weights wⱼ and sums over j < k. C sums the rises of cⱼ = wⱼ/αⱼ.
 
     D and G are the largest distance and gradient that the run meets. Convexity gives gapⱼ ≤ gⱼ·(θⱼ − θ*), and expanding
     eⱼ₊₁² turns that into 2gapⱼ ≤ (eⱼ² − eⱼ₊₁²)/αⱼ + αⱼG². Weighted and summed by parts, the first terms come to at most
-    c₀R² + Σ(cⱼ − cⱼ₋₁)eⱼ², and cⱼ never falls. By convexity, the average's gap is at most the gaps' weighted mean.
+    c₀R² + Σ(cⱼ − cⱼ₋₁)eⱼ², in which a fall of cⱼ, as in a warm-up, can be left out. By convexity, the average's gap
+    is at most the gaps' weighted mean. Where the steps die out, C is so large that the bound says nothing.
     """
-    alphas, outcome = case.planned_alphas, case.outcome
-    if alphas is None:
+    alphas, outcome, schedule = case.planned_alphas, case.outcome, schedule_of(case)
+    if alphas is None or schedule.has_finite_sum:
         return None
     D, G = outcome.errors(Measure.DISTANCE).max(), outcome.errors(Measure.GRADIENT).max()
     weights = _weights(case)
     c = weights / alphas
-    sums = c[0] * case.first_distance**2 + (c - c[0]) * D**2 + G**2 * np.cumsum(weights * alphas)
+    rises = np.cumsum(np.maximum(np.diff(c, prepend=c[0]), 0))
+    sums = c[0] * case.first_distance**2 + rises * D**2 + G**2 * np.cumsum(weights * alphas)
     heights = np.append(np.nan, sums / (2 * np.cumsum(weights)))
     if not np.isfinite(heights[-1]):
         return None
-    shape = _SHAPES[case.step_rule.decay if isinstance(case.step_rule, Schedule) else Decay.CONSTANT]
+    shape = _SHAPES[schedule.decay] if constant_step(case) or shrinking_step(case) else _AFTER_WARM_UP
     line = Line(LineKind.BOUND, Measure.AVERAGE_GAP, tabulated(heights), shape.text, shape.rate, open_ended=False)
     sentence = (
         f"Convex, with gradients up to G = {number(G)} on this run: the average's gap has a bound that {shape.clause}."

@@ -3,11 +3,13 @@
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.analysis.regularity import irregularity
+from ballbowl_gui.maths.engine.search.line_search import Search
+from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.engine.stops import Status
-from ballbowl_gui.maths.theory.hypotheses import constant_step, exact_gradients
+from ballbowl_gui.maths.theory.hypotheses import constant_step, exact_gradients, schedule_of, shrinking_step
 from ballbowl_gui.maths.theory.recurrences import Recurrence
 from ballbowl_gui.maths.theory.stability import felt_curvature, instability
-from ballbowl_gui.maths.theory.theorem import Case
+from ballbowl_gui.maths.theory.theorem import Case, Extra
 
 
 def no_minimum_reached(case: Case) -> str | None:
@@ -20,16 +22,43 @@ def no_minimum_reached(case: Case) -> str | None:
     if outcome.status is Status.PLATEAU:
         slope = wording.number(outcome.error_at(Measure.GRADIENT, outcome.last), 1)
         return f"No rate: the ball is on a plateau, where the gradient is only {slope}."
+    if outcome.status is Status.HELD:
+        return f"No rate: the ball is at rest where weight decay's pull to the origin cancels the slope{_ridge(case)}."
+    if outcome.status is Status.FROZEN:
+        is_cosine = schedule_of(case).decay is Decay.COSINE
+        cause = "the cosine has brought α to 0" if is_cosine else "α has been halved until the steps have died out"
+        return f"No rate: {cause}, so the ball gets no further."
     if outcome.minimum is None:
         return "No rate: no minimum was found down the ball's slope."
     return None
+
+
+def _ridge(case: Case) -> str:
+    return ". That is a level point of J + λ‖θ‖²/2, not of J" if case.extras == {Extra.WEIGHT_DECAY} else ""
+
+
+def altered_rule(case: Case) -> str | None:
+    """For a run that the theorems leave out because of its extras."""
+    if Extra.WEIGHT_DECAY in case.extras:
+        return "No line: weight decay adds λθ to the gradient, and the theorems are about J's own gradient."
+    if Extra.CLIP in case.extras:
+        return "No line: the gradient is clipped to a length of at most c, and the theorems are about the whole one."
+    return None
+
+
+def _changing_step(case: Case) -> str:
+    if case.search is not Search.NONE:
+        return "a line search chooses each one afresh"
+    if schedule_of(case).warmup > 1:
+        return "this one has a warm-up and a schedule" if shrinking_step(case) else "this one has a warm-up"
+    return "this one is shrinking"
 
 
 def noise_or_schedule(case: Case) -> str | None:
     if not exact_gradients(case):
         return "No rate: Ballbowl has no theorem for this method with noise on this surface."
     if not constant_step(case):
-        return "No slope: that takes a constant step size, and this one is shrinking."
+        return f"No slope: that takes a constant step size, and {_changing_step(case)}."
     return None
 
 
@@ -70,7 +99,7 @@ def _no_final_rate_shown(case: Case) -> str:
 
 def no_local_rate(case: Case, recurrence: Recurrence | None = None) -> str:
     """For a method that has a rate near a regular minimum, one of these is always the reason."""
-    if reason := noise_or_schedule(case):
+    if reason := altered_rule(case) or noise_or_schedule(case):
         return reason
     irregular, unstable = _irregularity(case), _instability(recurrence, case)
     if reason := cycle(case, cause=irregular or unstable):

@@ -9,7 +9,7 @@ from ballbowl_gui.maths.analysis import rates
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.analysis.rates import Rate, RateKind
 from ballbowl_gui.maths.arrays import Array
-from ballbowl_gui.maths.theory.hypotheses import constant_step, quadratic, run_is_over
+from ballbowl_gui.maths.theory.hypotheses import quadratic, run_is_over, schedule_of, shrinking_step
 from ballbowl_gui.maths.theory.lines import floor_line
 from ballbowl_gui.maths.theory.moments import Moments, moments_of
 from ballbowl_gui.maths.theory.recurrences import Recurrence
@@ -32,7 +32,7 @@ def _mean_line(measure: Measure, heights: Array) -> Line:
 def _instability(case: Case) -> str:
     if case.beta >= 1:
         return f"With β = {wording.number_beside(case.beta, 1)} and this α, the mean is unstable."
-    if constant_step(case):
+    if not shrinking_step(case):
         return "This α is too large: the mean is unstable."
     return "Even the last step's α is too large: the mean is unstable."
 
@@ -41,12 +41,17 @@ def _long_run(case: Case, moments: Moments, last_alpha: float) -> Theory:
     """The floor, and what becomes of the mean. The sentence is empty where that is not known."""
     if not (case.problem.has_data or (case.run.sampling and case.run.sampling.noise)):
         return Theory((), "With no noise, every run follows it.")
+    schedule = schedule_of(case)
+    if schedule.has_finite_sum:
+        return Theory((), "These steps have a finite sum, so in the end it levels off." if case.beta < 1 else "")
+    if not shrinking_step(case):
+        last_alpha = case.alpha  # which a warm-up may not have reached yet
     growth = moments.growth(last_alpha)
     if growth > 1 + _MARGINAL:
         return Theory((), _instability(case))
     if growth > 1 - _MARGINAL:
         return Theory((), "")
-    if not constant_step(case):
+    if shrinking_step(case):
         # For β < 1 a small α is stable, with a floor in proportion to it; and the steps' sum has no limit.
         return Theory((), "In the long run, shrinking steps leave no floor." if case.beta < 1 else "")
     floor = moments.errors_at_rest(last_alpha)
