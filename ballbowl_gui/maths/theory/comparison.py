@@ -47,7 +47,7 @@ def _fitting_kind(outcome: Outcome, measure: Measure) -> RateKind:
     """Where no theory says what to expect."""
     if measure is Measure.AVERAGE_GAP:  # the early iterates stay in an average, so it has no factor per step
         return RateKind.POWER
-    if outcome.run.sampling or outcome.status is Status.CYCLING:
+    if outcome.run.sampling or outcome.status in (Status.CYCLING, Status.HELD, Status.FROZEN):
         return RateKind.LEVEL
     is_power = outcome.done and rates.falls_as_a_power(outcome.errors(measure), outcome.floor(measure))
     return RateKind.POWER if is_power else RateKind.FACTOR

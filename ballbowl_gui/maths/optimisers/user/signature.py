@@ -11,7 +11,7 @@ from ballbowl_gui.maths.optimisers.registry import RESERVED_NAMES
 from ballbowl_gui.maths.parameter import Parameter
 
 _BALL_KEYS = frozenset(["method", "label", "start", "schedule", "average", "hidden", "points", "evaluations"])
-_STEP_SIZES = frozenset(["alpha", "lr", "eta", "step", "step_size", "stepsize", "learning_rate"])
+STEP_SIZES = frozenset(["alpha", "lr", "eta", "step", "step_size", "stepsize", "learning_rate"])
 """These are never counts, even with a default such as 1."""
 _DECAYS = ("beta", "rho", "momentum", "decay", "gamma", "mu", "b1", "b2")
 """With a default between ½ and 1, a name that begins so is a share of something."""
@@ -68,7 +68,7 @@ def hyperparameters_of(function: Callable[..., object]) -> tuple[Parameter, ...]
             continue
         if keyword.name in _BALL_KEYS:
             raise InputError(f'{name}: "{keyword.name}" is a key that every ball has, so give the keyword another name')
-        is_real = keyword.annotation in (float, "float") or keyword.name in _STEP_SIZES
+        is_real = keyword.annotation in (float, "float") or keyword.name in STEP_SIZES
         is_whole = isinstance(default, Integral) and not is_real
         found.append(_parameter(keyword.name, int(float(default)) if is_whole else float(default), is_whole))
     return tuple(found)
