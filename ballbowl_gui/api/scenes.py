@@ -18,6 +18,7 @@ from ballbowl_gui.model.notation import Notation
 from ballbowl_gui.model.simulation import Simulation
 from ballbowl_gui.model.source import Source
 from ballbowl_gui.model.trace import Trace, traced
+from ballbowl_gui.model.tune_all import Change, tuning_all
 from ballbowl_gui.model.user_runs import finish_and_report
 
 _PICTURE_SIZE, _CLIP_SIZE = (1280, 720), (960, 540)
@@ -47,6 +48,13 @@ class Scene:
         if "balls" in keys:
             keys = {"selected": None} | keys  # the old one may be gone
         return _read(self._keys | keys, context, self._path)
+
+    @ignoring_float_errors
+    def tuned(self) -> "Scene":
+        """A new scene in which each ball has its best step size for this horizon, as the window's Tune All gives it."""
+        pairs = zip(self._keys["balls"], finish(tuning_all(self._scene)), strict=True)
+        balls = [ball | {it.name: it.alpha} if isinstance(it, Change) else ball for ball, it in pairs]
+        return _read(self._keys | {"balls": balls}, self._context, self._path)
 
     @ignoring_float_errors
     def run(self) -> Trace:

@@ -11,6 +11,7 @@ class CommandName(StrEnum):
     SAVE = "save"
     DUPLICATE_BALL = "duplicate ball"
     REMOVE_BALL = "remove ball"
+    TUNE_ALL = "tune all"
     RESEED = "reseed"
     NEXT_SCENE = "next scene"
     PREVIOUS_SCENE = "previous scene"

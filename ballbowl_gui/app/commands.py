@@ -118,6 +118,7 @@ def _edit_menu(window: WindowParts) -> Entries:
     yield Command("Next Ball", "Down", lambda: document.select(document.scene.selected + 1))
     yield Command("Previous Ball", "Up", lambda: document.select(document.scene.selected - 1))
     yield SEPARATOR
+    yield Command("Tune All", "Shift+T", window.tuner.start, name=CommandName.TUNE_ALL)
     yield Command("Type a Formula", "F", lambda: window.show_sidebar().surface.edit_formula())
     yield Command("Reseed the Noise", "N", _edit(window, with_next_seed), name=CommandName.RESEED)
 

@@ -25,6 +25,7 @@ class Topic(StrEnum):
     OPTIMISERS = auto()
     """Loading the user's Python files."""
     ITERATES = auto()
+    TUNE = auto()
 
     # These have a notice but no task.
     PROBLEM = auto()

@@ -28,6 +28,7 @@ from ballbowl_gui.app.stage import Stage
 from ballbowl_gui.app.style import apply_style, zoom_for
 from ballbowl_gui.app.surface_editor import SurfaceEditor
 from ballbowl_gui.app.tasks import Tasks
+from ballbowl_gui.app.tuner import Tuner
 from ballbowl_gui.drawing import typeset
 from ballbowl_gui.drawing.theme import DARK, LIGHT
 from ballbowl_gui.errors import InputError
@@ -59,6 +60,7 @@ class Window(QMainWindow):
         self.importer = Importer(self, document, self.player, self.tasks, self.notices)
         self.optimiser_files = OptimiserFiles(self, document, self.player, self.tasks, self.notices)
         self.exporter = Exporter(self.stage, document, self.player, self.tasks, self.notices)
+        self.tuner = Tuner(document, self.player, self.tasks, self.notices)
         self.presenter = Presenter(document, self.player, self.stage, self.notices)
         self._are_controls_stale = True
         self._progress_shown: object = None

@@ -12,6 +12,7 @@ from ballbowl_gui.app.optimiser_files import OptimiserFiles
 from ballbowl_gui.app.player import Player
 from ballbowl_gui.app.presenter import Presenter
 from ballbowl_gui.app.stage import Stage
+from ballbowl_gui.app.tuner import Tuner
 
 
 class WindowParts(Protocol):
@@ -24,6 +25,7 @@ class WindowParts(Protocol):
     optimiser_files: OptimiserFiles
     importer: Importer
     exporter: Exporter
+    tuner: Tuner
 
     def show_sidebar(self) -> Sidebar: ...
     def show_keys(self) -> None: ...

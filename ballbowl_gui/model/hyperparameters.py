@@ -1,5 +1,6 @@
 """From a ball as written, with its defaults and "optimal"s, to the values that run."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,11 @@ _ADDED_CURVATURES = 1e-4, 2
 def curvature_for(problem: Problem, method: Method[Any]) -> Curvature | None:
     """That at the best minimum, if it says what is optimal and stable for this method."""
     return problem.minima[0].curvature if method.recurrence and problem.minima else None
+
+
+def has_plain_steps(config: RunConfig) -> bool:
+    """Whether a method's optimal α and edge of stability, which are for a constant step along g, are this ball's."""
+    return replace(config, sampling=None).is_plain
 
 
 def asks_for_optimal(ball: Ball, name: str, problem: Problem) -> bool:

@@ -195,6 +195,11 @@ class Ball(HasParameters):
     def delay_parameter(self) -> Parameter:
         return _DELAYS.get(self.schedule, DELAY)
 
+    def with_schedule(self, schedule: Decay) -> "Ball":
+        """It lets go of its d if the new schedule gives that another meaning."""
+        changed = replace(self, schedule=schedule)
+        return changed if changed.delay_parameter is self.delay_parameter else changed.with_value(DELAY.name, None)
+
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         method = self.declaration

@@ -13,7 +13,7 @@ from ballbowl_gui.maths.optimisers.config import RunConfig
 from ballbowl_gui.maths.optimisers.method import AlphaUnit
 from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.maths.region import Point, Region
-from ballbowl_gui.model.hyperparameters import curvature_for, range_of
+from ballbowl_gui.model.hyperparameters import curvature_for, has_plain_steps, range_of
 from ballbowl_gui.model.scene import Scene
 from ballbowl_gui.model.simulation import Simulation, Study
 
@@ -109,7 +109,7 @@ def map_ranges(simulation: Simulation) -> tuple[Range, ...]:
     ranges = [Range(each, *range_of(each, scene.ball, scene), each.log) for each in mapped]
     # Where the edge of stability is known, α runs evenly from zero to a little past it.
     curvature = curvature_for(simulation.problem, method)
-    if curvature and method.recurrence:
+    if curvature and method.recurrence and has_plain_steps(simulation.selected_config):
         widest = max(method.recurrence.edge(0.0), method.recurrence.edge(1.0))
         margin = 1.05 if len(ranges) == 2 else 1.2
         ranges[0] = Range(mapped[0], 0.0, margin * widest / curvature.L)

@@ -1,49 +1,35 @@
 """The selected ball's controls, generated from its method's declaration."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TypeVar
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from ballbowl_gui.app.command_names import Actions, CommandName
+from ballbowl_gui.app.controls.ball_layout import Layout
 from ballbowl_gui.app.controls.fields import Field, NumberControl, PairControl
 from ballbowl_gui.app.controls.parts import STRETCH, button, choice, column, holder, label, row, say
 from ballbowl_gui.app.document import Document
+from ballbowl_gui.app.style import px
 from ballbowl_gui.drawing.theme import BallStyle
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.engine.averages import Average
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.optimisers.config import RunConfig
 from ballbowl_gui.maths.optimisers.method import ALPHA
-from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.maths.region import Point
 from ballbowl_gui.model import edits, hyperparameters, recording
 from ballbowl_gui.model.notation import notated
 from ballbowl_gui.model.numbers import OPTIMAL, Number
 from ballbowl_gui.model.result import Result
-from ballbowl_gui.model.scene import BATCH, Scene
+from ballbowl_gui.model.scene import DELAY, WARMUP
+from ballbowl_gui.model.searches import with_search_changed
 
-
-class Layout(NamedTuple):
-    """Which controls a ball has. They are made anew only when this changes."""
-
-    parameters: tuple[Parameter, ...]
-    is_unfolded: bool
-    has_schedule: bool
-    has_start: bool
-
-
-def layout_for(scene: Scene, is_unfolded: bool) -> Layout:
-    ball, method = scene.ball, scene.ball.declaration
-
-    def is_shown(parameter: Parameter) -> bool:
-        if parameter is BATCH:
-            return is_unfolded or bool(method.default_batch)
-        return hyperparameters.has_effect(parameter, ball, scene) and (is_unfolded or not parameter.advanced)
-
-    parameters = tuple(filter(is_shown, ball.parameters))
-    return Layout(parameters, is_unfolded, has_schedule=bool(method.step_rule), has_start=method.fixed_start is None)
+Option = TypeVar("Option", bound=str | None)
+_CHOOSER_WIDTH = 126
+"""That of the fields below them."""
 
 
 class BallControls(QWidget):
@@ -65,32 +51,41 @@ class BallControls(QWidget):
         )
         more = "Less" if layout.is_unfolded else "More"
         self.more = button(more, "Show or hide the ball's other settings", fold, "link")
-        controls = list(self.parameter_controls.values())
+        self.search = self._chooser("How each step's length is found", layout.searches, self._set_search)
+        self.schedule = self._chooser("How the step size shrinks", tuple(Decay), self._set_schedule)
+        of_schedule = {DELAY.name, WARMUP.name} if layout.has_schedule else set()
+        controls = [control for name, control in self.parameter_controls.items() if name not in of_schedule]
         self.setLayout(
             column(
                 *controls[:1],
                 self._edge,
                 self._past_edge,
+                self._titled("Search", self.search, is_offered=bool(layout.searches)),
                 *controls[1:],
+                self._titled("Schedule", self.schedule, layout.has_schedule),
+                *(control for name, control in self.parameter_controls.items() if name in of_schedule),
                 *(self._options(commands) if layout.is_unfolded else []),
                 row(self.optimal, self.reseed, self.run_again, STRETCH, self.more),
                 spacing=3,
             )
         )
 
+    @staticmethod
+    def _chooser(description: str, options: Sequence[Option], chosen: Callable[[Option], None]) -> QComboBox:
+        chooser = choice(description, [str(each or "none") for each in options], lambda i: chosen(options[i]), "chip")
+        chooser.setFixedWidth(px(_CHOOSER_WIDTH))
+        return chooser
+
+    @staticmethod
+    def _titled(title: str, control: QWidget, is_offered: bool = True) -> QWidget:
+        titled = holder(row(label(title), STRETCH, control))
+        if not is_offered:
+            titled.hide()
+        return titled
+
     def _options(self, commands: Actions) -> list[QWidget]:
-        schedules, averages = list(Decay), [None, *Average]
-        self.schedule = choice(
-            "How the step size shrinks",
-            [each.value for each in schedules],
-            lambda i: self._change(schedule=schedules[i]),
-            "chip",
-        )
-        self.average = choice(
-            "Roll the average of the iterates too",
-            [each.value if each else "none" for each in averages],
-            lambda i: self._change(average=averages[i]),
-            "chip",
+        self.average = self._chooser(
+            "Roll the average of the iterates too", (None, *Average), lambda kind: self._change(average=kind)
         )
         self.start = PairControl("Own start", "This ball's own start; Shift-click sets it too", self._set_start)
         self.start.field.setPlaceholderText("shared")
@@ -99,17 +94,22 @@ class BallControls(QWidget):
         self.name.takes_spaces = True
         self.name.setMaxLength(200)
         duplicate = button("Duplicate", "Duplicate this ball (D)", commands[CommandName.DUPLICATE_BALL].trigger, "chip")
-        schedule = holder(row(label("Schedule"), STRETCH, self.schedule))
-        for control, is_offered in ((schedule, self._layout.has_schedule), (self.start, self._layout.has_start)):
-            if not is_offered:
-                control.hide()
+        if not self._layout.has_start:
+            self.start.hide()
         return [
-            schedule,
-            holder(row(label("Average"), STRETCH, self.average)),
+            self._titled("Average", self.average),
             self.start,
-            holder(row(label("Name"), STRETCH, self.name)),
+            self._titled("Name", self.name),
             holder(row(duplicate, STRETCH)),
         ]
+
+    def _set_search(self, search: Search) -> None:
+        scene = self._document.scene
+        self._document.edit(scene.with_ball(with_search_changed(scene.ball, search)))
+
+    def _set_schedule(self, schedule: Decay) -> None:
+        scene = self._document.scene
+        self._document.edit(scene.with_ball(scene.ball.with_schedule(schedule)))
 
     def _change(self, **changes: object) -> None:
         self._document.edit(self._document.scene.with_ball_changed(**changes))
@@ -140,7 +140,7 @@ class BallControls(QWidget):
     def refresh(self, config: RunConfig, style: BallStyle, name: str) -> None:
         scene = self._document.scene
         ball, problem = scene.ball, scene.problem
-        optimal = hyperparameters.optimal_values(ball, problem)
+        optimal = hyperparameters.optimal_values(ball, problem) if hyperparameters.has_plain_steps(config) else {}
         for key, control in self.parameter_controls.items():
             parameter = control.parameter
             symbol = self._notated(parameter.symbol) if config.method.is_built_in else parameter.symbol
@@ -157,8 +157,9 @@ class BallControls(QWidget):
         self.optimal.setChecked(all(hyperparameters.asks_for_optimal(ball, key, problem) for key in optimal))
         self.reseed.setVisible(bool(config.sampling))
         self.run_again.setVisible(recording.can_run_again(ball))
+        self.search.setCurrentText(config.method.search)
+        self.schedule.setCurrentText(ball.schedule)
         if self._layout.is_unfolded:
-            self.schedule.setCurrentText(ball.schedule)
             self.average.setCurrentText(ball.average or "none")
             self.start.show_point(ball.start, scene.landscape.plane.is_line)
             self.name.show_text(ball.label[:200])

@@ -2,14 +2,15 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
 from ballbowl_gui.app.command_names import Actions, CommandName
-from ballbowl_gui.app.controls.ball_controls import BallControls, layout_for
+from ballbowl_gui.app.controls.add_menu import AddMenu
+from ballbowl_gui.app.controls.ball_controls import BallControls
+from ballbowl_gui.app.controls.ball_layout import Layout, layout_for
 from ballbowl_gui.app.controls.parts import STRETCH, button, column, describe, discard, finish_typing, label, row
 from ballbowl_gui.app.document import Document
 from ballbowl_gui.app.player import Player
@@ -18,12 +19,7 @@ from ballbowl_gui.drawing.markers import draw_marker
 from ballbowl_gui.drawing.strokes import solid
 from ballbowl_gui.drawing.text import plain
 from ballbowl_gui.drawing.theme import BallStyle, ball_styles
-from ballbowl_gui.errors import MAX_BALLS
-from ballbowl_gui.maths.optimisers.registry import BUILT_IN
-from ballbowl_gui.maths.optimisers.user.loading import user_methods
-from ballbowl_gui.model import edits
 from ballbowl_gui.model.result import Result
-from ballbowl_gui.model.scene import Ball
 
 
 class BallSummary(QAbstractButton):
@@ -102,31 +98,21 @@ class BallList(QWidget):
         self._document, self._player, self._commands = document, player, commands
         self.rows: list[BallRow] = []
         self.controls: BallControls | None = None
-        self._built_for: Hashable = None
+        self._subject: Hashable = None
+        self._selected = 0
+        self._layout: Layout | None = None
+        """What the controls were last refreshed for."""
         self._limit_shown_for: Result | None = None
         self._is_unfolded = False
         self._styles: list[BallStyle] = []
         self.add = button("+ Add", "Add a ball (Ctrl+B)", kind="link")
-        self.menu = QMenu(self)
-        self.menu.aboutToShow.connect(self._fill_menu)
+        self.menu = AddMenu(self, document, commands)
         self.add.setMenu(self.menu)
         self._column = column(row(label("BALLS", "heading"), STRETCH, self.add), spacing=3)
         self.setLayout(self._column)
 
-    def _fill_menu(self) -> None:
-        self.menu.clear()
-        has_room = len(self._document.scene.balls) < MAX_BALLS
-        for group in (BUILT_IN, user_methods()):
-            for method in group:
-                self.menu.addAction(method.title, partial(self._add, method.name)).setEnabled(has_room)
-            self.menu.addSeparator()
-        self.menu.addAction(self._commands[CommandName.DUPLICATE_BALL])
-
     def offer_methods(self) -> None:
         self.menu.popup(self.add.mapToGlobal(self.add.rect().bottomLeft()))
-
-    def _add(self, method: str) -> None:
-        self._document.edit(edits.with_ball_added(self._document.scene, Ball(method)))
 
     def _toggle_fold(self) -> None:
         self._is_unfolded = not self._is_unfolded
@@ -136,7 +122,9 @@ class BallList(QWidget):
     def refresh(self) -> None:
         scene, simulation = self._document.scene, self._player.simulation
         config, self._styles = simulation.configs[scene.selected], ball_styles(scene, Style.theme)
-        layout = layout_for(scene, self._is_unfolded)
+        subject = self._document.index, scene.selected, scene.ball.method, self._is_unfolded
+        shown = self._layout.parameters if self._layout and subject == self._subject else ()
+        layout = layout_for(scene, self._is_unfolded, shown)
         while len(self.rows) < len(scene.balls):
             self.rows.append(BallRow(self._document, len(self.rows), self._commands[CommandName.REMOVE_BALL]))
             self._column.addWidget(self.rows[-1])
@@ -145,10 +133,10 @@ class BallList(QWidget):
             if index < len(scene.balls):
                 ball_row.show_state(index == scene.selected, scene.balls[index].hidden, len(scene.balls) > 1)
         self._limit_shown_for = None
-        key = scene.selected, layout
-        if key != self._built_for or not self.controls:
+        is_stale = (scene.selected, layout) != (self._selected, self._layout)
+        self._subject, self._selected, self._layout = subject, scene.selected, layout
+        if is_stale or not self.controls:
             discard(self.controls)
-            self._built_for = key
             self.controls = BallControls(self._document, layout, self._commands, self._toggle_fold)
             self.rows[scene.selected].column.addWidget(self.controls)
         self.controls.refresh(

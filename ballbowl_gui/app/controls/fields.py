@@ -1,5 +1,6 @@
 """Fields for typing, and the control that every number gets: a label, a field and a slider."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Hashable
 
@@ -8,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from ballbowl_gui.app.controls.parts import STRETCH, column, describe, label, row, say
-from ballbowl_gui.app.controls.slider import CLICKER_KEYS, NOTCHES, Slider
+from ballbowl_gui.app.controls.slider import CLICKER_KEYS, KEY_NOTCHES, NOTCHES, Slider
 from ballbowl_gui.app.notices import as_sentence
 from ballbowl_gui.app.style import px
 from ballbowl_gui.drawing.axes import Scale
@@ -24,6 +25,8 @@ _PAIR_SEPARATORS = (";", r",\s+", r"\s+", ",")
 """Tried in this order, so that a comma is a decimal mark if anything else can separate the two."""
 _LONGEST_EXACT = 9
 """More characters than this don't fit a number's field, so the number is shown rounded."""
+_OFF = "off"
+_WORDS_FOR_OFF = _OFF, "none", "inf"
 
 
 class Field(QLineEdit):
@@ -149,7 +152,7 @@ def _number_text(value: float | None, written: Number | None, beside: Collection
 
 
 class NumberControl(QWidget):
-    """A label, a field and a slider for one parameter."""
+    """A label, a field and a slider for one parameter. An optional one is off at one end of its slider."""
 
     def __init__(
         self, parameter: Parameter, commit: Callable[[Number | None, Hashable], object], on_card: bool = False
@@ -161,9 +164,14 @@ class NumberControl(QWidget):
         self._gesture: Hashable = None
         self.title = label(f"{parameter.label} {parameter.symbol}".strip())
         message = label(kind="warning", wrap=True)
+        clearing = "nothing to switch it off" if parameter.optional else "nothing for the default"
         self.field = Field(
-            f"{self.title.text()}: type 0.5, 1e-3 or 2/11, or nothing for the default", self._commit_text, message, 74
+            f"{self.title.text()}: type 0.5, 1e-3 or 2/11, or {clearing}", self._commit_text, message, 74
         )
+        self._off_notch: int | None = None
+        if parameter.optional:
+            self.field.setPlaceholderText(_OFF)
+            self._off_notch = NOTCHES if parameter.default == math.inf else 0
         self.title.setMinimumWidth(1)  # or a user's long keyword would widen everything
         self.slider = Slider(on_card)
         describe(self.slider, self.title.text())
@@ -175,7 +183,7 @@ class NumberControl(QWidget):
         self._gesture = object()
 
     def _commit_text(self, text: str) -> None:
-        if not text:
+        if not text or (self.parameter.optional and text.lower() in _WORDS_FOR_OFF):
             self._commit(None, None)
         elif text.lower() == OPTIMAL:
             self._commit(OPTIMAL, None)
@@ -187,7 +195,8 @@ class NumberControl(QWidget):
         digits = 4 if 0.99 < value < 1 else 3  # three would round a β of 0.9996 up to 1
         number = round(value) if self.parameter.whole else rounded(value, digits)
         gesture = self._gesture if self.slider.isSliderDown() else self  # key presses in a row are one edit too
-        self.field.attempt(lambda: self._commit(number, gesture))
+        is_off = self._off_notch is not None and abs(notch - self._off_notch) < KEY_NOTCHES
+        self.field.attempt(lambda: self._commit(None if is_off else number, gesture))
 
     def share(self, value: float) -> float:
         """How far along the slider a value lies: from 0 to 1 on it, and from −1 to 2 in any case."""
@@ -206,7 +215,8 @@ class NumberControl(QWidget):
 
         The value is never rounded to or across any of those in `beside`.
         """
-        self.field.show_text(_number_text(value, written, beside))
+        self.slider.is_off = self.parameter.optional and value == self.parameter.default
+        self.field.show_text("" if self.slider.is_off else _number_text(value, written, beside))
         if self.slider.isSliderDown():  # it keeps its notch and its ends, or rounding would pull it back
             return
         if limits:
@@ -214,9 +224,19 @@ class NumberControl(QWidget):
             if 0 < low < high < 1e300:
                 self._scale = Scale(low, high, self.parameter.log)
         if not (self.slider.hasFocus() and self._notch_rounds_to(value)):
-            self.slider.show_share(self.share(value or 0))
+            self.slider.show_share(self._shown_share(value or 0))
+
+    def _shown_share(self, value: float) -> float:
+        """A value that is on keeps clear of the end that means off."""
+        if self._off_notch is None:
+            return self.share(value)
+        if self.slider.is_off:
+            return self._off_notch / NOTCHES
+        margin = KEY_NOTCHES / NOTCHES
+        return min(self.share(value), 1 - margin) if self._off_notch else max(self.share(value), margin)
 
     def _notch_rounds_to(self, value: float | None) -> bool:
         """A whole number has many notches, and the arrow keys must be able to cross them."""
         here = self._scale.value(self.slider.value() / NOTCHES)
-        return self.parameter.whole and value == round(here)
+        is_at_off = self.slider.value() == self._off_notch
+        return self.parameter.whole and value == round(here) and not is_at_off

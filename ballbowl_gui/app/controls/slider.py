@@ -9,6 +9,8 @@ from ballbowl_gui.drawing.strokes import draw_line, pen, solid
 from ballbowl_gui.drawing.theme import mixed
 
 NOTCHES = 1_000
+KEY_NOTCHES = NOTCHES // 100
+"""How far an arrow key moves it."""
 CLICKER_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
 """In full screen these go to the window's commands, whichever control has the focus."""
 
@@ -20,12 +22,13 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self._on_card = on_card
         self.setRange(0, NOTCHES)
-        self.setSingleStep(NOTCHES // 100)
+        self.setSingleStep(KEY_NOTCHES)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.colour: str | None = None
         self.best: float | None = None
         self.unstable: float | None = None
         """Both are shares of the way along."""
+        self.is_off = False
 
     def sizeHint(self) -> QSize:
         return QSize(px(80), px(18))
@@ -48,7 +51,7 @@ class Slider(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, middle = Style.theme, self.height() / 2
-        colour = self.colour or theme.accent
+        colour = theme.quiet if self.is_off else self.colour or theme.accent
         handle_x = self.x_at(self.value() / max(1, self.maximum()))
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), solid(theme.paper if self._on_card else theme.panel))
@@ -59,7 +62,8 @@ class Slider(QSlider):
             track(self.x_at(0), self.x_at(1), theme.rule)
             if self.unstable is not None and self.unstable < 1:
                 track(self.x_at(self.unstable), self.x_at(1), mixed(theme.paper, theme.warning, 0.42), px(3.6))
-            track(self.x_at(0), handle_x, colour)
+            if not self.is_off:
+                track(self.x_at(0), handle_x, colour)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen(colour, px(3.4 if self.hasFocus() else 2)))
             painter.setBrush(solid(theme.paper))
