@@ -17,7 +17,7 @@ from ballbowl_gui.maths.optimisers.parts import Beat
 from ballbowl_gui.maths.theory.comparison import Comparison, compared
 from ballbowl_gui.maths.theory.proof import Proof
 from ballbowl_gui.maths.theory.stability import felt_curvature, stability_limit
-from ballbowl_gui.maths.theory.theorem import LineKind, Theory
+from ballbowl_gui.maths.theory.theorem import LineKind, Milestone, Theory
 from ballbowl_gui.model.paths import PlotPath
 from ballbowl_gui.model.walkthrough import beats_of
 
@@ -71,11 +71,15 @@ class Result:
         """The curvatures that are proved where this ball goes, or else those that hold everywhere."""
         if self.proof and self.proof.smooth:
             return self.proof
-        return Proof.from_class(self.outcome.run.problem.function_class)
+        return Proof.from_class(self.outcome.run.problem.smooth_part.function_class)
 
     @cached_property
     def theory(self) -> Theory:
         return self.config.method.theory(self.outcome, self.proof)
+
+    @cached_property
+    def milestone(self) -> Milestone | None:
+        return self.config.method.milestone(self.outcome)
 
     def rates(self, measure: Measure) -> Comparison:
         """Of an averaging ball, the gap is the average's."""

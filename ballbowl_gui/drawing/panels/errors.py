@@ -20,6 +20,7 @@ from ballbowl_gui.drawing.panels.curves import (
     segments_of,
     vertical_scale,
 )
+from ballbowl_gui.drawing.panels.milestones import milestone_marks
 from ballbowl_gui.drawing.panels.target import TimedMark, target_marks
 from ballbowl_gui.drawing.panels.theory_lines import TheoryLines, peaks, shown_lines
 from ballbowl_gui.drawing.strokes import draw_line, drawing_segments, path_through, pen
@@ -122,8 +123,9 @@ class ErrorPanel(Panel):
         return [_CurveGroup(curves[0], self._curves_mark(tuple(curves))) for curves in self._in_step]
 
     @cached_property
-    def _target_marks(self) -> list[TimedMark]:
-        return target_marks(self.context, self._target, self.axes) if self._target else []
+    def _timed_marks(self) -> list[TimedMark]:
+        targets = target_marks(self.context, self._target, self.axes) if self._target else []
+        return [*targets, *milestone_marks(self.context, self._curves, self.axes)]
 
     def _corner_notes(self) -> list[Mark]:
         box, theme, notes = self.axes.box, self.theme, []
@@ -139,7 +141,7 @@ class ErrorPanel(Panel):
     def _static(self) -> Layers:
         """The marks that are the same at every step, under the growing curves and over them."""
         theory, notes = TheoryLines(self.context, self._lines, self.axes), self._corner_notes()
-        taken = [note.box for note in notes] + [timed.mark.box for timed in self._target_marks]
+        taken = [note.box for note in notes] + [timed.mark.box for timed in self._timed_marks]
         ghosts = [self._curves_mark(self._ghosts, faded=True)] if self._ghosts else []
         labels = theory.labels(taken, list(self._segments.values()))
         return Layers(
@@ -193,7 +195,7 @@ class ErrorPanel(Panel):
             Mark(mark.key, mark.box, mark.draw, reveal=self._reached(curve, position) + 1)
             for curve, mark in self._groups
         ]
-        target = [timed.mark for timed in self._target_marks if position >= timed.since]
+        target = [timed.mark for timed in self._timed_marks if position >= timed.since]
         return [*static.below, *self._bands(), *growing, *static.above, *target, *self._tips(position)]
 
     def grab(self, x: float, y: float) -> Drag | None:

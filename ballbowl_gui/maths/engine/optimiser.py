@@ -54,6 +54,8 @@ class Optimiser(ABC, Generic[State]):
     """Whether it is pure and `step` gives a `StepInfo`, so that any step can be replayed and taken apart."""
     is_proximal = False
     """Whether it is given the gradient of J's smooth part, and leaves the rest to `prox`."""
+    relative_effort = 1
+    """How long a step takes, in gradients, for cutting work into slices."""
     never_climbs = False
     """Whether it stays where it is rather than let J rise, as a line search does."""
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ballbowl_gui.jobs import Job
+from ballbowl_gui.jobs import Job, Work, in_background
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.engine.averages import Average, RunningAverage
 from ballbowl_gui.maths.engine.cycles import Cycle, CycleFinder
 from ballbowl_gui.maths.engine.evaluations import EvaluationCounts
-from ballbowl_gui.maths.engine.optimiser import Finished, Optimiser, Stuck
+from ballbowl_gui.maths.engine.optimiser import Finished, Optimiser, StepInfo, Stuck
 from ballbowl_gui.maths.engine.stops import Status, Stop, diagnosis, in_play, reach_of
 from ballbowl_gui.maths.engine.update import Update
 from ballbowl_gui.maths.engine.walker import Checkpoint, Walker
@@ -30,16 +30,26 @@ _MOST_CHECKPOINTS = 400
 _COSTLY_STEP = 2_000
 """With this much effort to a step, replaying others to take one apart would hold up a frame."""
 
-_Taken = tuple[Array, object, int]
-"""θ, the state and the evaluations so far. A plain tuple, as one is made for every step."""
+_CALLS_IN_A_STEP = 3
+"""A slice allows for so many. It ends early if a line search makes more."""
+_SLOW_STEP = 400_000
+"""With this much effort to a step, a line search's trials included, even one could hold up a frame."""
+
+_Taken = tuple[Array, object, int, StepInfo | None]
+"""θ, the state, the evaluations so far, and the step's parts. A plain tuple, as one is made for every step."""
 
 
-def _take_steps(walker: Walker, count: int, finder: CycleFinder | None, taken: deque[_Taken]) -> Cycle | None:
-    """It returns early if it finds a cycle."""
-    for _ in walker.walk(count):
-        taken.append((walker.theta, walker.state, walker.oracle.evaluations))
+def _take_steps(
+    walker: Walker, count: int, most_evaluations: int, finder: CycleFinder | None, taken: deque[_Taken]
+) -> Cycle | None:
+    """It returns early if it finds a cycle, or once the running total of evaluations passes the most."""
+    oracle = walker.oracle
+    for info in walker.walk(count):
+        taken.append((walker.theta, walker.state, oracle.evaluations, info))
         if finder and (cycle := finder.check()):
             return cycle
+        if oracle.evaluations > most_evaluations:
+            break
     return None
 
 
@@ -74,6 +84,10 @@ class Run:
         """At each checkpoint."""
         is_costly = problem.step_effort(sampling).total >= _COSTLY_STEP
         self._checkpoint_every = 1 if is_costly else math.ceil(steps / _MOST_CHECKPOINTS)
+        effort = problem.step_effort(sampling).total * optimiser.relative_effort
+        self._has_slow_steps = optimiser.never_climbs and effort >= _SLOW_STEP
+        self._infos: list[StepInfo | None] = []
+        """Of every step, if they are too slow to replay."""
         self._latest_replay = Checkpoint(0, start)
         self._recent_updates: dict[int, Update] = {}
 
@@ -123,8 +137,7 @@ class Run:
             self._go_round(self._cycle, self._slice_length())
             return
         if self._slice is None:
-            call = partial(_take_steps, self._walker, self._slice_length(), self._finder, self._taken)
-            self._slice = Job(self.optimiser.performing(call))
+            self._slice = Job(self._taking_steps())
         halt: Stuck | Finished | None = None
         try:
             self._slice.run_until(0)
@@ -139,6 +152,12 @@ class Run:
         if self._slice.done or self.done:
             self._slice.cancel()
             self._slice = None
+
+    def _taking_steps(self) -> Work[Cycle | None]:
+        cost = max(self.problem.rows, self.sampling.batch if self.sampling else 1)
+        most_evaluations = self._walker.oracle.evaluations + _CALLS_IN_A_STEP * self._affordable_steps() * cost
+        call = partial(_take_steps, self._walker, self._slice_length(), most_evaluations, self._finder, self._taken)
+        return in_background(call) if self._has_slow_steps else self.optimiser.performing(call)
 
     def _affordable_steps(self) -> int:
         effort, batch = self.problem.effort, self.sampling.batch if self.sampling else 1
@@ -158,7 +177,9 @@ class Run:
         taken = [self._taken.popleft() for _ in range(len(self._taken))]  # more may be arriving from the background
         if not taken:
             return
-        points, states, totals = zip(*taken, strict=True)
+        points, states, totals, infos = zip(*taken, strict=True)
+        if self._has_slow_steps:
+            self._infos += infos
         if self.optimiser.tells_steps:
             every = self._checkpoint_every
             self._states += states[-(self.last + 1) % every :: every]
@@ -209,6 +230,8 @@ class Run:
 
     def _replayed(self, step: int) -> Update:
         step = self._cycle.equivalent(step) if self._cycle else step
+        if step < len(self._infos) and (kept := self._infos[step]):
+            return Update(self._points[step], self._points[step + 1], kept.gradient, kept)
         index, since = divmod(step, self._checkpoint_every)
         checkpoint = Checkpoint(step - since, self._points[step - since], self._states[index])
         if checkpoint.step < self._latest_replay.step <= step:

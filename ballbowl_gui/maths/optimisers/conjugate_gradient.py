@@ -14,6 +14,8 @@ from ballbowl_gui.maths.linear_algebra import dot
 from ballbowl_gui.maths.optimisers import parts
 from ballbowl_gui.maths.optimisers.descent import DescentMethod
 from ballbowl_gui.maths.optimisers.method import Family
+from ballbowl_gui.maths.theory.searches import conjugate_gradient_on_a_quadratic
+from ballbowl_gui.maths.theory.theorem import Case
 
 
 class ConjugateGradientState(NamedTuple):
@@ -39,6 +41,7 @@ class ConjugateGradient(DescentMethod[ConjugateGradientState]):
     latex = r"p \leftarrow ⟦carried:βp⟧ - ⟦gradient:\nabla J⟧,\quad ⟦step:θ⟧ \leftarrow θ + ⟦step:α⟧\,p"
     parts = (parts.GRADIENT, parts.MEAN_GRADIENT)
     searches = (Search.EXACT, Search.WOLFE, Search.BACKTRACKING)
+    search_theorems = (conjugate_gradient_on_a_quadratic,)
     ignores_step_count = True
 
     def init(self, problem: Oracle, theta: Array) -> ConjugateGradientState:
@@ -56,3 +59,6 @@ class ConjugateGradient(DescentMethod[ConjugateGradientState]):
 
     def default_alpha(self, defaults: Defaults) -> float:
         return 1.0
+
+    def why_no_line(self, case: Case) -> str:
+        return "No line: the directions stay conjugate only on a quadratic, and with an exact search."

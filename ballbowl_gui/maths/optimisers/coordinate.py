@@ -7,12 +7,15 @@ import numpy as np
 
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.defaults import Defaults
-from ballbowl_gui.maths.engine.optimiser import Direction
+from ballbowl_gui.maths.engine.optimiser import Direction, StepInfo
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.optimisers import parts
 from ballbowl_gui.maths.optimisers.descent import DescentMethod
 from ballbowl_gui.maths.optimisers.method import ASSIGNMENT, Family
+from ballbowl_gui.maths.theory import reasons
+from ballbowl_gui.maths.theory.searches import coordinate_slope, sweep_rate
+from ballbowl_gui.maths.theory.theorem import Case
 
 
 class CoordinateState(NamedTuple):
@@ -33,6 +36,7 @@ class CoordinateDescent(DescentMethod[CoordinateState]):
     latex = ASSIGNMENT + r"⟦gradient:g_i e_i⟧,\quad i \text{ in turn}"
     parts = (parts.GRADIENT,)
     searches = (Search.EXACT, Search.BACKTRACKING, Search.WOLFE, Search.NONE)
+    theorems = search_theorems = (coordinate_slope,)
     takes_batches = False
     ignores_step_count = True
 
@@ -48,3 +52,11 @@ class CoordinateDescent(DescentMethod[CoordinateState]):
 
     def default_alpha(self, defaults: Defaults) -> float:
         return defaults.alpha
+
+    def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float | None:
+        return None if self.extras else sweep_rate(hessian, np.full(len(hessian), latest.alpha))
+
+    def why_no_line(self, case: Case) -> str:
+        if case.search is Search.NONE:
+            return reasons.no_local_rate(case)
+        return "No slope: that takes an exact search, and a run that has settled near a regular minimum."

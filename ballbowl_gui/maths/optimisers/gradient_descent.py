@@ -12,7 +12,8 @@ from ballbowl_gui.maths.optimisers import parts
 from ballbowl_gui.maths.optimisers.descent import DescentMethod
 from ballbowl_gui.maths.optimisers.method import NEXT_ITERATE, Family
 from ballbowl_gui.maths.problem import Curvature
-from ballbowl_gui.maths.theory import averages, convex, descent, quadratic, reasons, stochastic
+from ballbowl_gui.maths.theory import averages, convex, descent, proximal, quadratic, reasons, stochastic
+from ballbowl_gui.maths.theory import searches as searched
 from ballbowl_gui.maths.theory.recurrences import Mixture, Recurrence
 from ballbowl_gui.maths.theory.theorem import Case
 
@@ -65,6 +66,13 @@ class GradientDescent(DescentMethod[None]):
         descent.strongly_convex_on_chords,
         descent.convex_on_chords,
         descent.least_gradient,
+        proximal.proximal_descent,
+    )
+    search_theorems = (
+        searched.exact_on_a_quadratic,
+        searched.backtracking_on_a_quadratic,
+        searched.exact_when_strongly_convex,
+        searched.backtracking_when_strongly_convex,
     )
     searches: ClassVar[tuple[Search, ...]] = tuple(Search)
     is_proximal = True
@@ -84,6 +92,10 @@ class GradientDescent(DescentMethod[None]):
         return 2 / float(self.alpha)
 
     def why_no_line(self, case: Case) -> str:
+        if case.search is not Search.NONE:
+            return searched.why_descent_has_no_bound(case)
+        if proximal.has_prox(case):
+            return proximal.why_no_bound(case, most_alpha_L=2)
         return reasons.no_local_rate(case, self.recurrence)
 
 

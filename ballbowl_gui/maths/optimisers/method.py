@@ -25,7 +25,7 @@ from ballbowl_gui.maths.theory.proof import Proof, Route
 from ballbowl_gui.maths.theory.proving import proving_along
 from ballbowl_gui.maths.theory.recurrences import Recurrence
 from ballbowl_gui.maths.theory.segments import Segments
-from ballbowl_gui.maths.theory.theorem import Case, Extra, Theorem, Theory, combined
+from ballbowl_gui.maths.theory.theorem import Case, Extra, Milestone, Theorem, Theory, combined
 
 
 class AlphaUnit(Enum):
@@ -69,8 +69,6 @@ class Method(Optimiser[State]):
     searches: ClassVar[tuple[Search, ...]] = ()
     """The line searches that it offers. The first is its default."""
     default_batch: int | None = None
-    relative_effort = 1
-    """How long a step takes, in gradients, for cutting work into slices."""
 
     @property
     @abstractmethod
@@ -163,7 +161,7 @@ class Method(Optimiser[State]):
 
     def seeks_proof(self, outcome: Outcome) -> bool:
         """Whether interval arithmetic could give this run a bound. A bowl's constants are known already."""
-        problem, case = outcome.run.problem, self._case(outcome)
+        problem, case = outcome.run.problem.smooth_part, self._case(outcome)
         is_wanted = any(each.needs_proof and each.admits(case) for each in self.theorems)
         return is_wanted and outcome.last > 0 and not problem.bowl and problem.enclosure is not None
 
@@ -185,7 +183,7 @@ class Method(Optimiser[State]):
 
     def theory(self, outcome: Outcome, proof: Proof | None = None) -> Theory:
         """The lines of those of its own theorems that apply, with the reason for any that are missing."""
-        proof = proof or Proof.from_class(outcome.run.problem.function_class, self.curvature_limit)
+        proof = proof or Proof.from_class(outcome.run.problem.smooth_part.function_class, self.curvature_limit)
         case = self._case(outcome, proof)
         plain = combined((each for each in self.theorems if not each.needs_proof), case) or Theory((), "")
         proved = combined((each for each in self.theorems if each.needs_proof), case) or Theory((), "")
@@ -194,9 +192,21 @@ class Method(Optimiser[State]):
         elif plain.has_bound:  # beside which the one on the least gradient is not worth the words
             sentences = [plain.sentence]
         else:
-            reason = plain.sentence or reasons.no_minimum_reached(case) or self.why_no_line(case)
-            sentences = [reason, proved.sentence or self._why_unproved(outcome, proof)]
+            reason = plain.sentence or reasons.no_minimum_reached(case) or self._why_none_applies(case)
+            sentences = [reason, self.advice(outcome), proved.sentence or self._why_unproved(outcome, proof)]
         return Theory(plain.lines + proved.lines, " ".join(filter(None, sentences)))
+
+    def _why_none_applies(self, case: Case) -> str:
+        if Extra.PROX in case.extras and not any(Extra.PROX in each.allows for each in self.theorems):
+            return "No line: Ballbowl has no theorem for this method with a lasso or a constraint."
+        return self.why_no_line(case)
+
+    def advice(self, outcome: Outcome) -> str:
+        """What would cure a run that has gone wrong, if the method can tell."""
+        return ""
+
+    def milestone(self, outcome: Outcome) -> Milestone | None:
+        return None
 
     def _why_unproved(self, outcome: Outcome, proof: Proof | None) -> str:
         if proof:

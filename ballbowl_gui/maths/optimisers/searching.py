@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
+from ballbowl_gui.maths.analysis.measures import Measure
+from ballbowl_gui.maths.analysis.outcome import Outcome
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.engine.optimiser import StepInfo
 from ballbowl_gui.maths.engine.oracle import Oracle
@@ -13,12 +17,16 @@ from ballbowl_gui.maths.engine.search.exact import Exact
 from ballbowl_gui.maths.engine.search.line_search import LineSearch, Search
 from ballbowl_gui.maths.engine.search.ray import Ray
 from ballbowl_gui.maths.engine.search.wolfe import Wolfe
+from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.optimisers.descent import TRICKS, DescentMethod
-from ballbowl_gui.maths.optimisers.method import ALPHA, Family, Method
+from ballbowl_gui.maths.optimisers.method import ALPHA, AlphaUnit, Family, Method
 from ballbowl_gui.maths.optimisers.parts import Part
 from ballbowl_gui.maths.parameter import Parameter, declared_parameters
 from ballbowl_gui.maths.problem import Problem
-from ballbowl_gui.maths.theory.theorem import Case, Theorem
+from ballbowl_gui.maths.theory.newton import full_steps_since
+from ballbowl_gui.maths.theory.proof import Route
+from ballbowl_gui.maths.theory.segments import Segments
+from ballbowl_gui.maths.theory.theorem import Case, Milestone, Theorem
 
 FIRST_TRIAL = replace(ALPHA, label="First trial", default=1.0, slider=(0.01, 100))
 _SEARCHES: dict[Search, LineSearch[Any]] = {each.kind: each for each in (Exact(), Backtracking(), Wolfe())}
@@ -127,6 +135,26 @@ class Searching(Method[SearchingState]):
 
     def why_undefined(self, problem: Problem, theta: Array) -> str:
         return self.base.why_undefined(problem, theta)
+
+    def route(self, outcome: Outcome) -> Route:
+        """Backtracking's bound reads J as far as the last trial that was rejected."""
+        route = super().route(outcome)
+        if not isinstance(self.line_search, Backtracking):
+            return route
+        starts, ends, steps = route.steps
+        shrink, slopes = self.line_search.shrink, outcome.errors(Measure.GRADIENT)[:-1]
+        was_shrunk = norm(ends - starts) < self.alpha * slopes * (1 - 1e-9)
+        return route._replace(
+            steps=Segments(starts, np.where(was_shrunk, starts + (ends - starts) / shrink, ends), steps)
+        )
+
+    def milestone(self, outcome: Outcome) -> Milestone | None:
+        """Where a method that works out its own step's length stops needing the search."""
+        since = full_steps_since(outcome) if self.base.alpha_unit is AlphaUnit.FRACTION else None
+        return Milestone(since, f"full steps from k = {since:,}") if since else None
+
+    def advice(self, outcome: Outcome) -> str:
+        return self.base.advice(outcome)
 
     def why_no_line(self, case: Case) -> str:
         return self.base.why_no_line(case)

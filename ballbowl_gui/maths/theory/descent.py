@@ -16,16 +16,16 @@ from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.theory.convex import last_iterate
 from ballbowl_gui.maths.theory.hypotheses import constant_step, exact_gradients, not_stopped, run_is_over
 from ballbowl_gui.maths.theory.lines import ROUNDING
+from ballbowl_gui.maths.theory.proof import Proof
 from ballbowl_gui.maths.theory.theorem import Case, Line, LineKind, Theory, theorem
 from ballbowl_gui.maths.wording import number
 
-_PLAIN_RUN = exact_gradients, constant_step, run_is_over, not_stopped
-_ON_CHORDS = "from the path to θ*"
+PLAIN_RUN = exact_gradients, constant_step, run_is_over, not_stopped
 _PATIENCE = 1_000
 """A rate that would not halve the error in this many steps, nor by the horizon, is too near 1 to be worth a line."""
 
 
-def _steps_since(first: int, k: Array, fewest: int = 1) -> Array:
+def steps_since(first: int, k: Array, fewest: int = 1) -> Array:
     """NaN until there have been enough for the bound to say anything."""
     return np.where(k - first >= fewest, k - first, np.nan)
 
@@ -40,7 +40,16 @@ def _proved(place: str, first: int) -> str:
     return f"Proved {place}, for k ≥ {first:,}" if first else f"Proved {place}"
 
 
-@theorem(*_PLAIN_RUN, source="Below", needs_minimum=False, needs_proof=True)
+def proved_where(proof: Proof) -> str:
+    """How a sentence about its convex bounds begins."""
+    return _proved("from the path to θ*" if proof.convex else "everywhere", proof.first_step)
+
+
+def is_worth_a_line(case: Case, rate: float) -> bool:
+    return rate < 1 and rate ** max(_PATIENCE, case.outcome.last) <= 0.5
+
+
+@theorem(*PLAIN_RUN, source="Below", needs_minimum=False, needs_proof=True)
 def least_gradient(case: Case) -> Theory | None:
     """The least ‖g‖ so far ≤ √((J₀ − J_low)/(kαc)), where c = 1 − αL/2 and J_low is at or under the run's values.
 
@@ -64,7 +73,7 @@ def least_gradient(case: Case) -> Theory | None:
         return None
 
     def at(k: Array) -> Array:
-        return height / np.sqrt(_steps_since(first, k)) + lost
+        return height / np.sqrt(steps_since(first, k)) + lost
 
     is_everywhere = proof.smooth.segments is None
     open_ended = is_everywhere and proof.smooth.mu >= 0 and outcome.minimum is not None  # then J_low is J's least
@@ -74,25 +83,26 @@ def least_gradient(case: Case) -> Theory | None:
     return Theory((line,), f"{proved}: L = {proof.smooth.L_text}, so the least gradient has a 1/√k bound.")
 
 
-def _convex_gap(case: Case) -> Line:
+def convex_gap(case: Case, first: int) -> Line:
     assert case.proof and case.proof.smooth
-    first, alpha_L = case.proof.first_step, case.alpha * case.proof.smooth.L
+    alpha_L = case.alpha * case.proof.smooth.L
     distance, gap = (case.outcome.error_at(measure, first) for measure in (Measure.DISTANCE, Measure.GAP))
     w = max(0, alpha_L - 1) / (2 - alpha_L)
     height = distance**2 / (2 * case.alpha) + w * max(gap, 0)
 
     def at(k: Array) -> Array:
-        return height / (_steps_since(first, k) + w)
+        return height / (steps_since(first, k) + w)
 
     text = f"{number(height)}/{_k_plus(w - first)}"
-    return Line(LineKind.BOUND, Measure.GAP, at, text, Rate(RateKind.POWER, -1), open_ended=False)
+    is_everywhere = case.proof.convex is None
+    return Line(LineKind.BOUND, Measure.GAP, at, text, Rate(RateKind.POWER, -1), open_ended=is_everywhere)
 
 
 def _lacks_tight_bound(case: Case) -> bool:
     return not last_iterate.admits(case)
 
 
-@theorem(*_PLAIN_RUN, _lacks_tight_bound, source="Below", needs_proof=True)
+@theorem(*PLAIN_RUN, _lacks_tight_bound, source="Below", needs_proof=True)
 def convex_on_chords(case: Case) -> Theory | None:
     """gap ≤ R²/(2αk) for αL ≤ 1. For αL < 2, gap ≤ (R²/(2α) + w·gap₀)/(k + w), where w = (αL − 1)/(2 − αL).
 
@@ -103,13 +113,11 @@ def convex_on_chords(case: Case) -> Theory | None:
     proof = case.proof
     if not (proof and proof.smooth and proof.convex and case.alpha * proof.smooth.L < 2):
         return None
-    proved = _proved(_ON_CHORDS, proof.first_step)
-    return Theory(
-        (_convex_gap(case),), f"{proved}: convex, with L = {proof.smooth.L_text}, so the gap has a 1/k bound."
-    )
+    sentence = f"{proved_where(proof)}: convex, with L = {proof.smooth.L_text}, so the gap has a 1/k bound."
+    return Theory((convex_gap(case, proof.first_step),), sentence)
 
 
-@theorem(*_PLAIN_RUN, source="Below", needs_proof=True)
+@theorem(*PLAIN_RUN, source="Below", needs_proof=True)
 def strongly_convex_on_chords(case: Case) -> Theory | None:
     """e ≤ Rρᵏ and gap ≤ (LR²/2)ρ²ᵏ, where ρ is the larger of |1 − αμ| and |1 − αL|.
 
@@ -120,11 +128,11 @@ def strongly_convex_on_chords(case: Case) -> Theory | None:
     and the gap's includes the rounding of J.
     """
     proof = case.proof
-    if not (proof and proof.convex and case.minimum.curvature):
+    if not (proof and proof.on_chords and case.minimum.curvature) or case.problem.bowl:  # which has its own bound
         return None
-    first, bounds = proof.first_step, proof.convex
+    first, bounds = proof.first_step, proof.on_chords
     rho = max(abs(1 - case.alpha * bounds.mu), abs(1 - case.alpha * bounds.L)) + ROUNDING
-    if rho >= 1 or rho ** max(_PATIENCE, case.outcome.last) > 0.5:
+    if not is_worth_a_line(case, rho):
         return None
 
     R, target = case.outcome.error_at(Measure.DISTANCE, first), case.minimum.point
@@ -133,7 +141,7 @@ def strongly_convex_on_chords(case: Case) -> Theory | None:
     rounding = proof.final_value_rounding
 
     def distance_at(k: Array) -> Array:
-        return R * rho ** _steps_since(first, k, fewest=0) + lasting
+        return R * rho ** steps_since(first, k, fewest=0) + lasting
 
     def line(measure: Measure, at: Callable[[Array], Array], factor: float) -> Line:
         rate = Rate(RateKind.FACTOR, float(factor))
@@ -143,8 +151,6 @@ def strongly_convex_on_chords(case: Case) -> Theory | None:
     gap = line(Measure.GAP, lambda k: bounds.L * distance_at(k) ** 2 / 2 + rounding, rho**2)
     end = np.array([float(case.outcome.last)])
     # A panel draws one bound, and with a small μ the 1/k one is the lower for the whole run.
-    lines = (distance, gap) if gap.at(end) < _convex_gap(case).at(end) else (distance,)
+    lines = (distance, gap) if gap.at(end) < convex_gap(case, first).at(end) else (distance,)
     constants = f"μ = {bounds.mu_text} and L = {bounds.L_text}"
-    return Theory(
-        lines, f"{_proved(_ON_CHORDS, first)}: {constants}, so the error has a bound of rate {distance.rate}."
-    )
+    return Theory(lines, f"{proved_where(proof)}: {constants}, so the error has a bound of rate {distance.rate}.")

@@ -9,13 +9,17 @@ from ballbowl_gui.maths.analysis.outcome import Outcome
 from ballbowl_gui.maths.analysis.rates import Rate, RateKind
 from ballbowl_gui.maths.analysis.regularity import hessian_exponent
 from ballbowl_gui.maths.arrays import Array
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.stops import Status
-from ballbowl_gui.maths.theory.hypotheses import constant_step, quadratic, settled_near_regular_minimum
+from ballbowl_gui.maths.theory.hypotheses import constant_step, quadratic, run_is_over, settled_near_regular_minimum
 from ballbowl_gui.maths.theory.lines import ROUNDING, slope_lines
-from ballbowl_gui.maths.theory.theorem import Case, Line, LineKind, Theory, theorem
+from ballbowl_gui.maths.theory.searches import not_quadratic
+from ballbowl_gui.maths.theory.theorem import Case, Extra, Line, LineKind, Theory, theorem
 
 _LIPSCHITZ = 0.95
 """An exponent that is measured as more than this is taken to be 1."""
+_LONGEST_REPLAY = 200
+"""In steps. A Newton ball that takes longer has no quick final phase to mark."""
 
 
 def damped_rate(curvatures: Array, alpha: float, damping: float) -> float:
@@ -27,16 +31,33 @@ def full_step(case: Case) -> bool:
     return constant_step(case) and case.alpha == 1
 
 
+def full_steps_since(outcome: Outcome) -> int | None:
+    """For a ball with a line search: the step from which it takes t = 1, until its error is lost in rounding."""
+    if not (outcome.done and outcome.minimum and outcome.last) or outcome.has_failed:
+        return None
+    end = int(rates.usable_until(outcome.errors(Measure.DISTANCE), outcome.floor(Measure.DISTANCE)))
+    if end > _LONGEST_REPLAY:
+        return None
+    updates = (outcome.run.update(step) for step in range(min(end + 1, outcome.last)))
+    are_full = [bool(update and update.info and update.info.alpha == 1) for update in updates]
+    if not are_full[-1]:
+        return None
+    return max((step + 1 for step, is_full in enumerate(are_full) if not is_full), default=0)
+
+
+def ends_with_full_steps(case: Case) -> bool:
+    """An exact search's t tends to 1 as fast as the error tends to 0, which is as good."""
+    if case.search is Search.NONE:
+        return full_step(case)
+    return case.search is Search.EXACT or full_steps_since(case.outcome) is not None
+
+
 def damped_step(case: Case) -> bool:
     return constant_step(case) and case.alpha != 1
 
 
 def not_stuck(case: Case) -> bool:
     return case.outcome.status is not Status.STUCK
-
-
-def not_quadratic(case: Case) -> bool:
-    return not quadratic(case)
 
 
 def squares_from_this_start(case: Case) -> bool:
@@ -47,19 +68,52 @@ def singular_minimum(case: Case) -> bool:
     return case.minimum.curvature is None
 
 
+_ONE_STEP = "On a quadratic, Newton's model is the surface itself: one step, whatever κ."
+
+
+@theorem(quadratic, run_is_over, not_stuck, ends_with_full_steps, source="As `on_a_quadratic`")
+def searching_on_a_quadratic(case: Case) -> Theory | None:
+    has_arrived = case.outcome.last > 0 and case.outcome.error_at(Measure.DISTANCE, 1) < case.outcome.tolerance
+    return Theory((), _ONE_STEP) if has_arrived else None
+
+
+def has_damping(case: Case) -> bool:
+    return Extra.DAMPING in case.extras
+
+
+@theorem(constant_step, has_damping, not_stuck, source="Below", allows=[Extra.DAMPING])
+def with_damping(case: Case) -> Theory | None:
+    """On a quadratic a step multiplies the error along each eigenvector by its own factor. Nearby it nearly does."""
+    if case.minimum.hessian is None:
+        return None
+    curvatures, damping = np.linalg.eigvalsh(case.minimum.hessian), case.hyperparameters[Extra.DAMPING]
+    factor = np.float64(damped_rate(curvatures, case.alpha, damping))
+    if quadratic(case):
+        promise = f"each step multiplies the error by at most {wording.rate(factor)}"
+        return Theory(_bounds_from_start(case, factor), f"Damping makes Newton only linear: {promise}.")
+    lines = slope_lines(case.outcome, factor) if settled_near_regular_minimum(case) else ()
+    sentence = (
+        f"Damping makes Newton only linear: near the minimum, the Hessian gives a rate of {wording.rate(factor)}."
+    )
+    return Theory(lines, sentence) if lines else None
+
+
+def _bounds_from_start(case: Case, factor: float) -> tuple[Line, Line]:
+    def line(measure: Measure, factor: float) -> Line:
+        initial, rate = case.outcome.error_at(measure, 0), Rate(RateKind.FACTOR, float(factor))
+        return Line(LineKind.BOUND, measure, lambda k: initial * (factor + ROUNDING) ** k, f"{rate}^{{k}}", rate)
+
+    return line(Measure.DISTANCE, factor), line(Measure.GAP, factor**2)
+
+
 @theorem(constant_step, quadratic, not_stuck, source="Below")
 def on_a_quadratic(case: Case) -> Theory:
     """H⁻¹g is θ − θ*, so each step multiplies the error by exactly 1 − α."""
     factor = np.float64(abs(1 - case.alpha))
     if factor == 0:
-        return Theory((), "On a quadratic, Newton's model is the surface itself: one step, whatever κ.")
-
-    def line(measure: Measure, factor: float) -> Line:
-        initial, rate = case.outcome.error_at(measure, 0), Rate(RateKind.FACTOR, float(factor))
-        return Line(LineKind.BOUND, measure, lambda k: initial * (factor + ROUNDING) ** k, f"{rate}^{{k}}", rate)
-
+        return Theory((), _ONE_STEP)
     sentence = f"On a quadratic each step multiplies the error by |1 − α| = {wording.rate(factor)}, whatever κ."
-    return Theory((line(Measure.DISTANCE, factor), line(Measure.GAP, factor**2)), sentence)
+    return Theory(_bounds_from_start(case, factor), sentence)
 
 
 @theorem(full_step, squares_from_this_start, source="Below")
@@ -89,9 +143,9 @@ def _order_line(outcome: Outcome, measure: Measure, order: Rate) -> Line | None:
 
 
 @theorem(
-    full_step,
     not_quadratic,
     settled_near_regular_minimum,
+    ends_with_full_steps,
     source="Bubeck, Convex Optimization: Algorithms and Complexity, theorem 5.3",
 )
 def local_order(case: Case) -> Theory | None:
@@ -111,6 +165,8 @@ def local_order(case: Case) -> Theory | None:
         return None
     both = (_order_line(case.outcome, measure, order) for measure in (Measure.DISTANCE, Measure.GAP))
     lines = tuple(line for line in both if line)
+    if case.search is not Search.NONE and (since := full_steps_since(case.outcome)):
+        sentence = f"From k = {since:,} the search takes the full step. {sentence}"
     return Theory(lines, sentence) if lines or case.outcome.status is Status.CONVERGED else None
 
 

@@ -62,6 +62,12 @@ class Proof:
     failure: str = ""
     """Why not even `smooth` is proved, as a sentence."""
 
+    @property
+    def on_chords(self) -> CurvatureBounds | None:
+        """`convex`, or else `smooth` if that is convex everywhere."""
+        is_everywhere = self.smooth and self.smooth.segments is None and self.smooth.mu >= 0
+        return self.convex or (self.smooth if is_everywhere else None)
+
     @classmethod
     def from_class(cls, known: FunctionClass, limit: float = math.inf) -> "Proof | None":
         """What holds everywhere, and so takes no work. None unless that gives an L under the limit."""

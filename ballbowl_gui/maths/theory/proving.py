@@ -129,7 +129,7 @@ def _proving_convex(problem: Problem, chords: Segments, limit: float) -> Work[Cu
 
 def proving_along(route: Route, outcome: Outcome, limit: float) -> Work[Proof]:
     """For a problem that has an enclosure. `limit` is the curvature at which the method's theorems fail."""
-    problem = outcome.run.problem
+    problem = outcome.run.problem.smooth_part
     assert problem.enclosure
     yield 0.0
     proof = Proof.from_class(problem.function_class, limit) or (yield from _proving_smooth(problem, route.steps, limit))

@@ -33,6 +33,10 @@ class Segments(NamedTuple):
         """From each row to the one target."""
         return cls(points.T, np.broadcast_to(target, points.shape).T, np.arange(len(points)))
 
+    def joined(self, others: "Segments") -> "Segments":
+        order = np.argsort(np.append(self.steps, others.steps), kind="stable")
+        return Segments(*(np.concatenate(both, axis=-1)[..., order] for both in zip(self, others, strict=True)))
+
     def between(self, first_step: int, last_step: int) -> "Segments":
         some = slice(*self.steps.searchsorted([first_step, last_step + 1]))
         return Segments(self.starts[:, some], self.ends[:, some], self.steps[some])

@@ -61,6 +61,13 @@ def tabulated(heights: Array) -> Callable[[Array], Array]:
     return lambda k: padded[np.minimum(k, len(heights)).astype(int)]
 
 
+class Milestone(NamedTuple):
+    """A step that the error panels mark on a ball's curve."""
+
+    step: int
+    text: str
+
+
 class Theory(NamedTuple):
     """Lines to draw, and one sentence on what they promise or why there are none."""
 
