@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ballbowl_gui.jobs import finish
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.lesson_io.reading import read_lesson
 from ballbowl_gui.model.scene import Ball, Scene
@@ -15,6 +16,11 @@ from ballbowl_gui.model.scene import Ball, Scene
 SIZE = (1920, 1080)
 REFERENCE_RACE = Path(__file__).with_name("race.toml")
 BALLS = (Ball("gd"), Ball("momentum", given=(("batch", 4),)), *map(Ball, ("adagrad", "rmsprop", "sgd", "newton")))
+SEARCHING_BALLS = (
+    *(Ball("gd", search=each) for each in (Search.EXACT, Search.BACKTRACKING)),
+    Ball("newton", search=Search.BACKTRACKING),
+    *map(Ball, ("cg", "bfgs", "coordinate")),
+)
 
 
 def _built(scene):

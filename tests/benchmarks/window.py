@@ -21,7 +21,7 @@ from ballbowl_gui.model.lesson_io.reading import BUNDLED_LESSONS, read_lesson
 from ballbowl_gui.model.scene import Ball, Lesson
 from ballbowl_gui.model.tables import BUNDLED_DATA, from_file
 from ballbowl_gui.model.typed import Typed
-from tests.benchmarks.measure import BALLS, SIZE, cpu_per_frame, race, reference_race, timed, wait
+from tests.benchmarks.measure import BALLS, SEARCHING_BALLS, SIZE, cpu_per_frame, race, reference_race, timed, wait
 from tests.samples import LONG_FORMULA, write_rows
 
 LEFT = Qt.MouseButton.LeftButton
@@ -165,6 +165,27 @@ def drag(report, folder):
         report.in_M("Dragging the start, 24 balls and 100,000 steps", drag_start(window))
 
 
+def searches(report, folder):
+    with opened(race(2_000, balls=SEARCHING_BALLS)) as window:
+        cost, note = playing(window, 1_000)
+        report.in_M("Playing, six searching balls", cost, 1 / 5, note)
+    for name in ("bowl", "himmelblau", "rosenbrock"):
+        with opened(race(200, BuiltIn(name), balls=SEARCHING_BALLS, selected=1)) as window:
+            report.in_M(f"Dragging the start, six searching balls, {name}", drag_start(window), 1.5)
+            c1 = window.sidebar.balls.controls.parameter_controls["c1"]
+            report.in_M(f"Dragging c₁, {name}", drag_slider(window, c1), 1.5)
+    bfgs = race(300, BuiltIn("himmelblau"), balls=(Ball("bfgs"),))
+    with opened(replace(bfgs, show=("swarm",))) as window:
+        cost, note = playing(window, 45)
+        report.in_M("Playing a BFGS swarm of 10,000", cost, 1, note)
+    for ball in (Ball("bfgs"), SEARCHING_BALLS[0]):
+        with opened(replace(bfgs, balls=(ball,))) as window:
+            window.document.edit(window.document.scene.showing("basins"))
+            total, longest = settle(window)
+            name = f"The basins of {ball.method} with its {ball.declaration.search} search"
+            report.in_M(name, total, 100, f", longest pause {1e3 * longest:.0f} ms")
+
+
 def _proof_arrival(window, scene):
     """From the frame that shows a new run to the one that shows its proof, and the longest hold meanwhile."""
     answer(window, lambda _: window.document.edit(scene), 1)
@@ -269,6 +290,7 @@ def data(report, folder):
 GROUPS = {
     "play": play,
     "drag": drag,
+    "searches": searches,
     "proofs": proofs,
     "typing": typing,
     "scenes": scenes,

@@ -9,7 +9,7 @@ import numpy as np
 
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.analysis.outcome import Outcome
-from ballbowl_gui.maths.arrays import Array, Numbers
+from ballbowl_gui.maths.arrays import Array, Numbers, choose
 from ballbowl_gui.maths.engine.optimiser import StepInfo
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.engine.search.backtracking import Backtracking
@@ -128,10 +128,11 @@ class Searching(Method[SearchingState]):
         direction, of_direction = self.base.downhill_direction(problem, theta, gradient, of_direction)
         ray = Ray.of(problem, theta, value, gradient, direction.vector)
         found = self.line_search.run(problem, ray, self.alpha)
-        is_still = theta.ndim == 1 and found.t == 0
+        size = choose(found.t > ray.finest, found.t, 0.0)  # so that a ball that has arrived comes to rest
+        is_still = theta.ndim == 1 and size == 0
         known = (value, gradient) if is_still else (found.value, found.gradient)
-        info = StepInfo(found.t, gradient, direction, trials=(ray.start, *found.trials))
-        return ray.point(found.t), SearchingState(of_direction, *known), info
+        info = StepInfo(size, gradient, direction, trials=(ray.start, *found.trials))
+        return ray.point(size), SearchingState(of_direction, *known), info
 
     def why_undefined(self, problem: Problem, theta: Array) -> str:
         return self.base.why_undefined(problem, theta)
