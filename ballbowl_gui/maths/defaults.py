@@ -80,7 +80,7 @@ def _start(problem: Problem, plane: Plane, region: Region) -> Point:
 
 
 def _alpha(problem: Problem, plane: Plane, region: Region, start: Point) -> float:
-    proved = problem.function_class
+    proved = problem.smooth_part.function_class
     if proved.smoothness:
         return rounded(1.5 / (proved.smoothness + (proved.strong_convexity or 0)))
     cells_x, cells_y = region.cells(_STIFFNESS_CELLS)

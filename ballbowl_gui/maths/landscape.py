@@ -18,6 +18,18 @@ class Landscape:
     stated: StatedDefaults = field(default_factory=StatedDefaults)
     landmarks: tuple[Point, ...] = ()
     """Points that the default view leaves room around, even on the edge. Any minimum comes first."""
+    bare: "Landscape | None" = None
+    """The same surface with no penalty, if this has one."""
+
+    @property
+    def own_region(self) -> Region:
+        """The surface's, which a constraint may have replaced."""
+        return (self.bare or self).region
+
+    @property
+    def has_intercept(self) -> bool:
+        """Whether θ's last coordinate is one."""
+        return False
 
     @cached_property
     def defaults(self) -> Defaults:

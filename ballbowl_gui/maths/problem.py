@@ -12,6 +12,7 @@ from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths import rng
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.intervals.enclosure import Enclosure
+from ballbowl_gui.maths.penalty import NO_PENALTY
 from ballbowl_gui.maths.plane import Plane
 
 Gradient = Callable[[Array], Array]
@@ -50,7 +51,10 @@ class Minimum:
     value: float
     hessian: Array | None
     curvature: Curvature | None
-    """Both are None unless the minimum is regular, with a positive definite Hessian that describes J around it."""
+    """Both are None unless the minimum is regular, with a positive definite Hessian that describes J around it.
+
+    With a lasso or a constraint none counts as regular, as the Hessian doesn't say how a ball is stepped there.
+    """
     distance_floor: float
     gap_floor: float
     """Below the floors, errors are rounding."""
@@ -129,6 +133,8 @@ class Problem(ABC):
     """Whether J is a mean over rows, of which a batch is a sample."""
     has_prox = False
     """Whether it has a lasso or a constraint."""
+    penalty = NO_PENALTY
+    """J includes it."""
 
     @property
     def dimension(self) -> int:
@@ -153,6 +159,18 @@ class Problem(ABC):
     def smooth_part(self) -> "Problem":
         """J without the part that `prox` sees to."""
         return self
+
+    @property
+    def unpenalised(self) -> "Problem":
+        """J with no ridge, lasso or constraint."""
+        return self
+
+    def least_subgradient(self, theta: Array) -> Array:
+        """The gradient, less what a lasso's crease or the constraint's edge holds back, so that it is 0 at a minimum.
+
+        It is NaN outside the constraint.
+        """
+        return self.penalty.least_subgradient(theta, self.smooth_part.gradient(theta))
 
     def prox(self, theta: Array, size: Numbers) -> Array:
         """The proximal step, of this size, of what `smooth_part` leaves out. With no such part, θ stays."""
@@ -182,6 +200,11 @@ class Problem(ABC):
         return None
 
     @property
+    def is_quadratic(self) -> bool:
+        """Whether J is a polynomial of degree 2 at most."""
+        return False
+
+    @property
     def has_kinks(self) -> bool:
         """Whether J may fail to be smooth somewhere."""
         return False
@@ -193,7 +216,7 @@ class Problem(ABC):
 
     @cached_property
     def survey(self) -> Survey:
-        values = self.value(self.domain.scattered(_SURVEYED_POINTS))
+        values = self.value(self.project(self.domain.scattered(_SURVEYED_POINTS)))
         finite = values[np.isfinite(values)]
         if not len(finite):
             return Survey(0.0, 0.0, 0.0)

@@ -34,4 +34,5 @@ class BuiltIn(SurfaceChoice):
         return self._landscape or finish(self.building())
 
     def as_typed(self) -> Typed:
-        return Typed(plain(SURFACES[self.name].tree(self.values())), home=SURFACES[self.name].region)
+        entry = SURFACES[self.name]
+        return Typed(plain(entry.tree(self.values())), home=entry.region, penalty=self.penalty)

@@ -1,6 +1,6 @@
 """A surface that is the loss of a model on some columns of a table."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum, StrEnum
 from typing import cast
 
@@ -74,8 +74,13 @@ class Design:
 
 @dataclass(frozen=True, eq=False)
 class DataLandscape(Landscape):
-    problem: Regression
+    regression: Regression = field(kw_only=True)
+    """The problem with no penalty."""
     design: Design = field(kw_only=True)
+
+    @property
+    def has_intercept(self) -> bool:
+        return self.design.has_intercept
 
 
 @dataclass(frozen=True)
@@ -136,9 +141,14 @@ class Data(SurfaceChoice):
                 logistic.refuse_separable(inputs, targets)
                 yield 0.0
                 problem = yield from logistic.fitting(inputs, targets)
-        return DataLandscape(
-            problem, coordinate_plane(problem.dimension), problem.region, problem.defaults, design=design
-        )
+        plane = coordinate_plane(problem.dimension)
+        return DataLandscape(problem, plane, problem.region, problem.defaults, regression=problem, design=design)
+
+    def _building_penalised(self) -> Work[Landscape]:
+        made = yield from super()._building_penalised()
+        assert isinstance(made.bare, DataLandscape)
+        parts = {each.name: getattr(made, each.name) for each in fields(made)}
+        return DataLandscape(**parts, regression=made.bare.regression, design=made.bare.design)
 
     @property
     def landscape(self) -> DataLandscape:

@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Self
 from weakref import WeakValueDictionary
 
 from ballbowl_gui.jobs import Work, finish
 from ballbowl_gui.maths.landscape import Landscape
+from ballbowl_gui.maths.penalty import NO_PENALTY, Penalty
+from ballbowl_gui.maths.problems.penalised_framing import penalising
 from ballbowl_gui.model.numbers import HasParameters
 
 _shared: "WeakValueDictionary[SurfaceChoice, Landscape]" = WeakValueDictionary()
@@ -20,16 +23,29 @@ _recent: deque[Landscape] = deque(maxlen=4)
 class SurfaceChoice(HasParameters, ABC):
     """A scene's `surface` key."""
 
+    penalty: Penalty = NO_PENALTY
     _landscape: Landscape | None = field(default=None, init=False, compare=False, repr=False)
 
     @abstractmethod
-    def _building_anew(self) -> Work[Landscape]: ...
+    def _building_anew(self) -> Work[Landscape]:
+        """It has no penalty."""
+
+    def _building_penalised(self) -> Work[Landscape]:
+        """On the bare surface, which is shared, so that a change of penalty fits and compiles nothing."""
+        return (yield from penalising((yield from self.with_penalty(NO_PENALTY).building()), self.penalty))
+
+    def with_penalty(self, penalty: Penalty) -> Self:
+        if penalty == self.penalty:
+            return self
+        changed = copy(self)  # which, unlike `replace`, keeps a formula that has been read
+        vars(changed).update(penalty=penalty, _landscape=None)
+        return changed
 
     def building(self) -> Work[Landscape]:
         """A formula or data can take seconds the first time, and raises InputError if it makes no surface."""
         landscape = self._landscape or _shared.get(self)
         if landscape is None:
-            built = yield from self._building_anew()
+            built = yield from self._building_penalised() if self.penalty else self._building_anew()
             # Under a copy, or the choice and its landscape would keep each other for ever.
             landscape = _shared.setdefault(replace(self), built)
             _recent.append(landscape)

@@ -97,7 +97,7 @@ class Typed(SurfaceChoice):
 
     def spelled_out(self) -> Self:
         """With its variables and ranges too."""
-        ranges, variables = Ranges(*self.landscape.region), self.reading.variables
+        ranges, variables = Ranges(*self.landscape.own_region), self.reading.variables
         return replace(super().spelled_out(), ranges=ranges, variables=variables, home=DEFAULT_REGION)
 
     def _building_anew(self) -> Work[Landscape]:

@@ -34,7 +34,7 @@ class FitPanel(Panel):
     def __init__(self, context: RenderContext, box: Box) -> None:
         super().__init__(context, box)
         assert isinstance(self.scene.surface, Data)
-        self._choice, self._regression = self.scene.surface, self.scene.surface.landscape.problem
+        self._choice, self._regression = self.scene.surface, self.scene.surface.landscape.regression
         self._design = design = self._choice.landscape.design
         self._across = design.features[0]
         self._up = design.target.values if design.has_intercept else design.features[1]

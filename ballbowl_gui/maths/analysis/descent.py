@@ -14,7 +14,7 @@ _TURNS = np.arange(8) * np.pi / 4
 _MOST_ROUNDS, _MOST_NEWTON_STEPS = 80, 120
 _SHORTEST_REACH, _LONGEST_REACH = 1e-7, 30
 """As shares of the scale. A point whose moves are shorter has arrived, and one whose moves are longer has run away."""
-_CLOSE_BY, _SOLVED = 0.05, 1e-3
+_CLOSE_BY, SOLVED = 0.05, 1e-3
 """As shares of the scale: a solution that is only as low must be this near, and Newton's last step this short."""
 
 
@@ -34,17 +34,20 @@ def downhill_newton_steps(gradient: Array, hessian: Array) -> Array:
     return -solve_loosely(hessian + np.eye(len(gradient))[..., None] * shift, gradient)
 
 
+def ring(gradient: Array, round_number: int) -> Array:
+    """Unit moves shaped (d, trial, point): straight downhill, and all around."""
+    slope = norm(gradient)
+    downhill = -np.where(slope == 0, np.eye(len(gradient), 1), gradient / slope)
+    angles = np.append(0, _TURNS + 0.3 * round_number)[:, None]
+    return np.cos(angles) * downhill[:, None] + np.sin(angles) * _sideways(downhill, round_number)[:, None]
+
+
 def _trial_moves(problem: Problem, points: Array, reach: Array, round_number: int) -> Array:
     """Shaped (d, trial, point): multiples of a downhill Newton step, and a ring of short steps."""
     gradient = problem.gradient(points)
     newton = downhill_newton_steps(gradient, problem.hessian(points))
     newton *= np.minimum(1, 4 * reach / norm(newton))
-
-    slope = norm(gradient)
-    downhill = -np.where(slope == 0, np.eye(len(points), 1), gradient / slope)
-    angles = np.append(0, _TURNS + 0.3 * round_number)[:, None]
-    ring = np.cos(angles) * downhill[:, None] + np.sin(angles) * _sideways(downhill, round_number)[:, None]
-    return np.concatenate([_NEWTON_SCALES * newton[:, None], reach * ring], axis=1)
+    return np.concatenate([_NEWTON_SCALES * newton[:, None], reach * ring(gradient, round_number)], axis=1)
 
 
 def descending(problem: Problem, points: Array, scale: Numbers) -> Work[Array]:
@@ -83,7 +86,7 @@ def _solving(equations: Equations, points: Array, scale: float) -> Work[Array]:
             break
         points, previous = np.where(is_going, points - move, points), np.where(is_going, length, 0)
         yield 0.0
-    return np.where(length < _SOLVED * scale, points, np.nan)
+    return np.where(length < SOLVED * scale, points, np.nan)
 
 
 def _snapped(problem: Problem, points: Array) -> Array:
@@ -94,6 +97,8 @@ def _snapped(problem: Problem, points: Array) -> Array:
         neat[axis] = np.round(points[axis], 3 - int(np.log10(scale))) + 0.0  # adding zero turns −0 into 0
         is_exact = (problem.gradient(neat)[axis] == 0) & (problem.value(neat) <= problem.value(points))
         is_same = abs(neat[axis] - points[axis]) < 1e-15 * scale
+        if constraint := problem.penalty.constraint:
+            is_exact &= constraint.holds(neat)
         points = np.where(is_exact | is_same, neat, points)
     return points
 
@@ -121,7 +126,7 @@ def stationary_among(problem: Problem, points: Array) -> Work[Array]:
         point = points[:, [index]]
         for equations in (yield from _optimality_conditions(problem, point)):
             residual, jacobian = equations(point)
-            if not residual.any() or norm(solve_loosely(jacobian, residual))[0] < _SOLVED * problem.domain.scale:
+            if not residual.any() or norm(solve_loosely(jacobian, residual))[0] < SOLVED * problem.domain.scale:
                 is_solution[index] = True
                 break
     return points[:, is_solution]
@@ -134,16 +139,26 @@ def settling(problem: Problem, points: Array, slack: float, scale: float) -> Wor
     A lower one further off may lie beyond a ridge. So may any move that is not small beside `scale`.
     """
     rough = yield from descending(problem, points, scale)
-    systems = yield from _optimality_conditions(problem, rough)
-    solutions = np.empty((len(points), len(systems), points.shape[1]))
-    for number, equations in enumerate(reversed(systems)):  # so that a kink wins a tie
-        solutions[:, number] = yield from _solving(equations, rough, scale)
+    solutions = yield from solving_each(problem, rough, scale)
+    return best_solutions(problem, rough, np.stack(solutions, axis=1), slack, scale)
+
+
+def solving_each(problem: Problem, rough: Array, scale: float) -> Work[list[Array]]:
+    """From these points, the solutions of each condition for a minimum. The kinks' come first, to win a tie."""
+    solutions = []
+    for equations in reversed((yield from _optimality_conditions(problem, rough))):
+        solutions.append((yield from _solving(equations, rough, scale)))
         yield 0.0
+    return solutions
+
+
+def best_solutions(problem: Problem, rough: Array, solutions: Array, slack: float, scale: float) -> Array:
+    """For each rough point, one of its solutions, which are shaped (d, solution, point); or else itself."""
     gains, distances = problem.value(rough) - problem.value(solutions), norm(solutions - rough[:, None])
-    close_by = _SOLVED if problem.has_kinks else _CLOSE_BY  # or the edge of a flat floor would draw in all of it
+    close_by = SOLVED if problem.has_kinks else _CLOSE_BY  # or the edge of a flat floor would draw in all of it
     is_better = (gains > slack) | ((gains >= -slack) & (distances < close_by * scale))
     distances = np.where(is_better, distances, np.inf)
-    is_nearest = is_better & (distances <= distances.min(axis=0) + _SOLVED * scale)
+    is_nearest = is_better & (distances <= distances.min(axis=0) + SOLVED * scale)
     gains = np.where(is_nearest, gains, -np.inf)
     chosen = (is_nearest & (gains >= gains.max(axis=0) - slack)).argmax(axis=0)
     return _snapped(problem, np.where(is_nearest.any(axis=0), solutions[:, chosen, np.arange(len(chosen))], rough))

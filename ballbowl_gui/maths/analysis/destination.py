@@ -6,10 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from ballbowl_gui.jobs import Work
-from ballbowl_gui.maths.analysis.descent import downhill_newton_steps, polishing, settling, stationary_among
+from ballbowl_gui.maths.analysis.descent import downhill_newton_steps, polishing
 from ballbowl_gui.maths.analysis.ground import Ground, ground_at, is_downhill, surroundings
-from ballbowl_gui.maths.analysis.minima import SAME_POINT, describing, nearest_minimum, nudging
-from ballbowl_gui.maths.analysis.regularity import describe_minimum, regular_hessians
+from ballbowl_gui.maths.analysis.minima import (
+    SAME_POINT,
+    are_sure_minima,
+    describing,
+    nearest_minimum,
+    nudging,
+    settling,
+    stationary_among,
+)
+from ballbowl_gui.maths.analysis.regularity import describe_minimum
 from ballbowl_gui.maths.arrays import EPS, Array
 from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.problem import Minimum, Problem
@@ -68,9 +76,10 @@ def _is_bottom(problem: Problem, points: Array) -> Work[bool]:
 
 def _describing_regular(problem: Problem, points: Array) -> Work[Minimum | None]:
     """For one column. None unless it is all but on a regular minimum."""
-    if not regular_hessians(problem, points)[1][0]:
+    if not are_sure_minima(problem, points)[0]:
         return None
-    points = yield from polishing(problem, points)
+    if not problem.has_prox:  # with one, it has been settled already
+        points = yield from polishing(problem, points)
     found = yield from describing(problem, points, problem.survey.typical_size)
     return (_known(problem, found[0].point) or found[0]) if found else None
 
@@ -108,8 +117,20 @@ def _describing_bottom(problem: Problem, point: Array) -> Work[Minimum | None]:
     return (yield from _searching_near(problem, point, problem.domain.scale))
 
 
+def _finding_proximal_destination(problem: Problem, point: Array) -> Work[Minimum | None]:
+    """Legs can't follow an edge or a crease, so it is searched for from the start."""
+    if known := _known(problem, point):
+        return known
+    if not np.isfinite(problem.value(point)) or ground_at(problem, point[:, None])[0] == Ground.PLATEAU:
+        return None
+    found = yield from _searching_near(problem, point, _NEARBY * problem.domain.scale)
+    return found or (yield from _searching_near(problem, point, problem.domain.scale))
+
+
 def finding_destination(problem: Problem, point: Array) -> Work[Minimum | None]:
     """None if the slope falls for ever, or gives out on a plateau, at a saddle or at a pole."""
+    if problem.has_prox:
+        return (yield from _finding_proximal_destination(problem, problem.project(point)))
     scale = problem.domain.scale
     longest = _FIRST_LEG * scale
     for _ in range(_MOST_LEGS):

@@ -35,8 +35,16 @@ class Ground(IntEnum):
 
 
 def is_downhill(problem: Problem, starts: Array, ends: Array) -> Array:
-    """Whether J never rises on the straight way from each start to its end."""
-    values = problem.value(starts[:, None] + _WAY_STATIONS * (ends - starts)[:, None])
+    """Whether J never rises from each start to its end: on the straight way, or round the edge that both are on."""
+    ways = starts[:, None] + _WAY_STATIONS * (ends - starts)[:, None]
+    falls, constraint = _never_rises(problem.value(ways)), problem.penalty.constraint
+    if constraint:
+        are_on_edge = ~falls & constraint.touches(starts) & constraint.touches(ends)
+        falls[are_on_edge] = _never_rises(problem.value(constraint.onto_edge(ways[..., are_on_edge])))
+    return falls
+
+
+def _never_rises(values: Array) -> Array:
     rounding = 32 * EPS * (abs(values[0]) + abs(values[-1]))
     return (np.diff(values, axis=0) <= rounding).all(axis=0)
 
@@ -44,7 +52,8 @@ def is_downhill(problem: Problem, starts: Array, ends: Array) -> Array:
 def _scaled_derivatives(problem: Problem, points: Array) -> tuple[Array, Array]:
     """The gradient and the Hessian, with each half-width as its parameter's unit."""
     widths = problem.domain.half_widths
-    return problem.gradient(points) * widths[:, None], problem.hessian(points) * np.outer(widths, widths)[..., None]
+    gradients = problem.least_subgradient(points) * widths[:, None]
+    return gradients, problem.hessian(points) * np.outer(widths, widths)[..., None]
 
 
 def _is_level(gradients: Array, hessians: Array) -> Array:
@@ -69,15 +78,18 @@ def surroundings(problem: Problem, points: Array) -> Array:
 
     has_way_down, has_walls = np.zeros((2, len(values)), dtype=bool)
     for radius in _RING_RADII:
-        rises = np.nan_to_num(problem.value(points[:, None] + radius * spokes) - values, nan=np.inf)
-        one_side, other_side = np.split(rises, 2)
+        ring = points[:, None] + radius * spokes
+        allowed = problem.project(ring)
+        rises = np.nan_to_num(problem.value(allowed) - values, nan=np.inf)
+        one_side, other_side = np.split(np.where((allowed != ring).any(axis=0), np.inf, rises), 2)  # the edge is a wall
         has_walls |= (np.minimum(one_side, other_side) > rounding).any(axis=0)
         (some,) = np.nonzero((rises.min(axis=0) < -allowance) & ~has_way_down)
         if len(some):
-            way = radius * spokes[:, rises[:, some].argmin(axis=0), some]
-            first = points[:, some] + way / 10  # clear of any rise that comes of being not quite level
+            lowest = rises[:, some].argmin(axis=0)
+            # Clear of any rise that comes of being not quite level.
+            first = problem.project(points[:, some] + radius * spokes[:, lowest, some] / 10)
             is_no_higher = problem.value(first) <= values[some] + allowance[some]
-            has_way_down[some] = is_no_higher & is_downhill(problem, first, points[:, some] + way)
+            has_way_down[some] = is_no_higher & is_downhill(problem, first, allowed[:, lowest, some])
     # Only a kink can make a floor that is truly flat. Without one, J has merely run out of digits.
     is_floor = problem.has_kinks & (values <= problem.survey.low + allowance)
     return np.select([has_way_down, has_walls | is_floor], [Ground.SADDLE, Ground.BOTTOM], Ground.PLATEAU)
@@ -91,8 +103,12 @@ def ground_at(problem: Problem, points: Array) -> Array:
     low, high, _ = problem.survey
     height = abs(problem.value(points) - problem.minima[0].value) if problem.minima else high - low
     change = abs(gradients).sum(axis=0) + abs(hessians).sum(axis=(0, 1)) / 20
-    ground = np.where(change <= _FLAT * height, Ground.PLATEAU, Ground.SLOPE)
     is_level = _is_level(gradients, hessians)
+    if problem.has_prox:  # a slope that is held back is no plateau, and is level if next to nothing of it is left
+        whole = abs(problem.smooth_part.gradient(points) * problem.domain.half_widths[:, None]).sum(axis=0)
+        is_level |= abs(gradients).sum(axis=0) < _LEVEL * whole
+        change = change + whole
+    ground = np.where(change <= _FLAT * height, Ground.PLATEAU, Ground.SLOPE)
     if is_level.any():
         found = surroundings(problem, points[:, is_level])
         ground[is_level] = np.where(found == Ground.PLATEAU, ground[is_level], found)
@@ -101,11 +117,13 @@ def ground_at(problem: Problem, points: Array) -> Array:
 
 def is_peak(problem: Problem, point: Array) -> bool:
     """For a level point: whether J falls on every side."""
-    if extreme_eigenvalues(problem.hessian(point)).greatest < 0:
+    if not problem.has_prox and extreme_eigenvalues(problem.hessian(point)).greatest < 0:
         return True
     spokes = compass(len(point), _RING_ANGLES)
     ways = _RING_RADII[0] * problem.domain.half_widths[:, None] * spokes / norm(spokes)
-    return bool((problem.value(point[:, None] + np.hstack([ways, -ways])) < problem.value(point)).all())
+    return bool(
+        (problem.value(problem.project(point[:, None] + np.hstack([ways, -ways]))) < problem.value(point)).all()
+    )
 
 
 def is_stranded(problem: Problem, latest: Array, steps: int) -> Array:

@@ -13,7 +13,7 @@ class Measure(StrEnum):
     AVERAGE_GAP = "average_gap"
     """The gap of the iterates' running average."""
     GRADIENT = "gradient"
-    """‖∇J(θ)‖"""
+    """‖∇J(θ)‖; with a lasso or a constraint, the norm of the least subgradient."""
     LEAST_GRADIENT = "least_gradient"
     """The least ‖∇J‖ at any iterate so far."""
     VALUE = "value"

@@ -1,23 +1,27 @@
 """Finds a problem's minima and tells them from saddles, troughs and plateaus. Points are columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ballbowl_gui.jobs import Work
-from ballbowl_gui.maths.analysis.descent import settling, stationary_among
-from ballbowl_gui.maths.analysis.regularity import describe_minimum, regular_hessians
+from ballbowl_gui.maths.analysis import descent, proximal
+from ballbowl_gui.maths.analysis.regularity import describe_minimum, distance_floor, regular_hessians
 from ballbowl_gui.maths.arrays import EPS, Array
 from ballbowl_gui.maths.linear_algebra import compass, norm
 from ballbowl_gui.maths.plane import coordinate_plane
-from ballbowl_gui.maths.problem import Minimum, Problem
+from ballbowl_gui.maths.problem import Domain, Minimum, Problem
 
 _GRID_CELLS, _LINE_CELLS = 72, 1_152
 _SCATTERED_GUESSES = 64
 """With more than two parameters a grid is out of reach, and the search starts from random points."""
+_OUTLINE_POINTS = 720
 _MOST_GUESSES = 400
 _MOST_DOUBTFUL = 64
+_SET_IN_SIGHT = 6
+"""All the minima of a set are kept, in the domain or not, unless its r is over this many times the scale."""
 _FURTHEST = 20
 """A guess that has rolled out of the domain, widened this many times, has run away."""
 SAME_POINT = 1e-3
@@ -31,6 +35,20 @@ _MOST_ROUNDING = 0.01
 """A point where rounding is more than this share of J is the foot of a pole, as tan has, and no minimum."""
 
 
+def settling(problem: Problem, points: Array, slack: float, scale: float) -> Work[Array]:
+    settle = proximal.settling if problem.has_prox or problem.has_data else descent.settling
+    return settle(problem, points, slack, scale)
+
+
+def stationary_among(problem: Problem, points: Array) -> Work[Array]:
+    return (proximal.stationary_among if problem.has_prox else descent.stationary_among)(problem, points)
+
+
+def are_sure_minima(problem: Problem, points: Array) -> Array:
+    """Whether the derivatives at these level points show them to be isolated minima."""
+    return proximal.are_strict_minima(problem, points) if problem.has_prox else regular_hessians(problem, points)[1]
+
+
 def dips(values: Array) -> tuple[Array, Array]:
     """The rows and columns of a grid's finite values that no neighbour undercuts."""
     finite = np.isfinite(values)
@@ -41,11 +59,11 @@ def dips(values: Array) -> tuple[Array, Array]:
     return rows, columns
 
 
-def _guesses(problem: Problem) -> tuple[Array, float]:
-    """Points to roll downhill from, and the typical size of J."""
-    low, high = problem.domain.low, problem.domain.high
+def _dips_in(problem: Problem, domain: Domain) -> tuple[Array, float]:
+    """Points of this box to roll downhill from, and the typical size of J."""
+    low, high = domain.low, domain.high
     if problem.dimension > 2:
-        scattered = problem.domain.scattered(_SCATTERED_GUESSES)
+        scattered = domain.scattered(_SCATTERED_GUESSES)
         values = problem.value(scattered)
         guesses = scattered[:, np.isfinite(values)]
     else:
@@ -61,10 +79,45 @@ def _guesses(problem: Problem) -> tuple[Array, float]:
     return guesses, typical
 
 
+def _dips_along(problem: Problem, path: Array) -> Array:
+    """On a level stretch, only the ends."""
+    values = np.nan_to_num(problem.value(path), nan=np.inf)
+    before, after = np.roll(values, 1), np.roll(values, -1)
+    return path[:, (values <= np.minimum(before, after)) & (values < np.maximum(before, after))]
+
+
+def _penalised_guesses(problem: Problem) -> tuple[Array, float]:
+    """A minimum on the edge or a crease may be too slight for a grid to notice, so those are searched along."""
+    constraint, domain, dimension = problem.penalty.constraint, problem.domain, problem.dimension
+    guesses, typical = [_dips_in(problem, domain)[0], np.zeros((dimension, 1))], problem.survey.typical_size
+    if constraint:
+        corner = np.full(dimension, constraint.radius)
+        guesses.append(_dips_in(problem, Domain(-corner, corner, constraint.radius))[0])
+        if dimension <= 2:
+            guesses = [each[:, ~constraint.touches(each)] for each in guesses]
+            outline = constraint.outline(_OUTLINE_POINTS)
+            guesses.append(_dips_along(problem, outline) if dimension == 2 else np.column_stack([-corner, corner]))
+    if problem.penalty.lasso and dimension == 2:
+        for axis in (0, 1):
+            crease = np.outer(np.eye(2)[axis], np.linspace(domain.low[axis], domain.high[axis], _LINE_CELLS))
+            guesses.append(_dips_along(problem, problem.project(crease)))
+    points = problem.project(np.hstack(guesses))
+    values = problem.value(points)
+    return points[:, np.argsort(values, kind="stable")[: min(_MOST_GUESSES, np.isfinite(values).sum())]], typical
+
+
+def _guesses(problem: Problem) -> tuple[Array, float]:
+    """Points to roll downhill from, and the typical size of J."""
+    if problem.penalty and problem.function_class.convex:
+        return problem.project(problem.domain.centre[:, None]), problem.survey.typical_size
+    return _penalised_guesses(problem) if problem.has_prox else _dips_in(problem, problem.domain)
+
+
 def _distinct(problem: Problem, points: Array) -> Array:
     """Lowest first, without repeats and runaways."""
     values = problem.value(points)
-    is_kept = np.isfinite(values) & problem.domain.holds(points, widened=_FURTHEST)
+    cannot_run_away = bool(problem.penalty.constraint or (problem.penalty and problem.function_class.convex))
+    is_kept = np.isfinite(values) & (problem.domain.holds(points, widened=_FURTHEST) | cannot_run_away)
     points = points[:, is_kept][:, np.argsort(values[is_kept], kind="stable")]
     are_same = norm(points[:, None, :] - points[:, :, None]) < SAME_POINT * problem.domain.scale
     return points[:, ~np.tril(are_same, -1).any(axis=1)]
@@ -101,12 +154,24 @@ def _finding_isolated(problem: Problem, points: Array, slack: float) -> Work[Arr
     return np.hstack(isolated)
 
 
+def _described_on_face(problem: Problem, point: Array) -> Minimum:
+    """It is given no Hessian, but that along its face says how far rounding can throw it."""
+    minimum, column = describe_minimum(problem, point, None), point[:, None]
+    if not proximal.are_strict_minima(problem, column)[0]:
+        return minimum
+    hessian = proximal.face_at(problem, column).hessian[..., 0]
+    return replace(minimum, distance_floor=4 * distance_floor(problem, point, hessian))
+
+
 def describing(problem: Problem, points: Array, typical_value: float) -> Work[tuple[Minimum, ...]]:
     """Isolated minima, given their places. Any that is the foot of a pole is left out."""
     hessians, are_regular = regular_hessians(problem, points)
     found = []
     for index, point in enumerate(points.T):
-        found.append(describe_minimum(problem, point, hessians[..., index] if are_regular[index] else None))
+        if problem.has_prox:
+            found.append(_described_on_face(problem, point))
+        else:
+            found.append(describe_minimum(problem, point, hessians[..., index] if are_regular[index] else None))
         yield 0.0
     return tuple(
         each for each in found if each.gap_floor < _MOST_ROUNDING * max(abs(each.value), typical_value, 1e-200)
@@ -121,12 +186,15 @@ def finding_minima(problem: Problem) -> Work[tuple[Minimum, ...]]:
     yield 0.0
     slack = 32 * EPS * typical_value
     points = _distinct(problem, (yield from settling(problem, guesses, slack, problem.domain.scale)))
-    _, are_regular = regular_hessians(problem, points)
+    are_regular = are_sure_minima(problem, points)
     yield 0.0
     doubtful = yield from _finding_isolated(problem, points[:, ~are_regular][:, :_MOST_DOUBTFUL], slack)
     irregular = yield from stationary_among(problem, doubtful)
     points = _distinct(problem, np.hstack([points[:, are_regular], irregular]))
     are_inside = problem.domain.holds(points, widened=1 + 1e-9)
+    if (constraint := problem.penalty.constraint) and points.size:
+        are_inside |= constraint.radius < _SET_IN_SIGHT * problem.domain.scale
+        are_inside[0] = True  # the best, wherever it is
     return (yield from describing(problem, points[:, are_inside] if are_inside.any() else points, typical_value))
 
 

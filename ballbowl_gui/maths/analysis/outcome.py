@@ -125,10 +125,12 @@ class Outcome:
 
     @cached_property
     def _gradient_rounding_at_end(self) -> float:
-        if self.has_failed or self.run.problem.has_kinks:
+        problem, end = self.run.problem, self.points[-1]
+        if self.has_failed or problem.smooth_part.has_kinks:
             return _LEAST_FLOOR
-        end = self.points[-1]
-        rounding = 4 * EPS * float(norm(abs(self.run.problem.hessian(end)) @ abs(end)))
+        rounding = 4 * EPS * float(norm(abs(problem.hessian(end)) @ abs(end)))
+        if problem.has_prox:  # it is what is left of a slope that is held back
+            rounding += 8 * EPS * float(norm(problem.smooth_part.gradient(end)))
         return rounding if _LEAST_FLOOR < rounding < np.inf else _LEAST_FLOOR
 
     def is_within_rounding(self, step: int) -> bool:

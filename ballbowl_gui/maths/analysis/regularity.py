@@ -52,7 +52,7 @@ def regular_hessians(problem: Problem, points: Array) -> tuple[Array, Array]:
     return hessians, are_regular
 
 
-def _distance_floor(problem: Problem, point: Array, hessian: Array | None) -> float:
+def distance_floor(problem: Problem, point: Array, hessian: Array | None) -> float:
     """θ's last digit, or more in a slanting valley: the gradient's terms cancel, and H⁻¹ magnifies what is left."""
     reach = max(problem.domain.scale / 4, float(norm(point)))
     if hessian is not None:
@@ -63,7 +63,7 @@ def _distance_floor(problem: Problem, point: Array, hessian: Array | None) -> fl
 
 def describe_minimum(problem: Problem, point: Array, hessian: Array | None) -> Minimum:
     """`hessian` is given if the minimum is regular."""
-    value, distance_floor = float(problem.value(point)), _distance_floor(problem, point, hessian)
+    value, nearest = float(problem.value(point)), distance_floor(problem, point, hessian)
     # Close in, whatever J shows beyond its Taylor model is rounding, however the formula cancels.
     shares = np.geomspace(1e-15 if hessian is None else 3e-8, 1e-16, 32) * np.resize([1, -1], 32)
     offsets = np.outer(problem.domain.half_widths * _oblique(len(point)), shares)
@@ -72,9 +72,9 @@ def describe_minimum(problem: Problem, point: Array, hessian: Array | None) -> M
     if hessian is not None:
         rise = rise - np.einsum("ik,ij,jk->k", offsets, hessian, offsets) / 2
         curvature = Curvature(*np.linalg.eigvalsh(hessian)[[0, -1]].tolist())
-        floors.append(curvature.L * _distance_floor(problem, point, None) ** 2)
+        floors.append(curvature.L * distance_floor(problem, point, None) ** 2)
     floors.append(4 * np.nan_to_num(abs(rise), posinf=0).max())
-    return Minimum(point, value, hessian, curvature, distance_floor, float(max(floors)))
+    return Minimum(point, value, hessian, curvature, nearest, float(max(floors)))
 
 
 def irregularity(problem: Problem, minimum: Minimum) -> Irregularity:

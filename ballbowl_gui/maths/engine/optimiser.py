@@ -58,6 +58,8 @@ class Optimiser(ABC, Generic[State]):
     """How long a step takes, in gradients, for cutting work into slices."""
     never_climbs = False
     """Whether it stays where it is rather than let J rise, as a line search does."""
+    ignores_constraints = ""
+    """The part of it, if any, that projecting each step would defeat."""
 
     @abstractmethod
     def init(self, problem: Oracle, theta: Array) -> State: ...
@@ -65,6 +67,12 @@ class Optimiser(ABC, Generic[State]):
     @abstractmethod
     def step(self, problem: Oracle, theta: Array, state: State) -> tuple[Array, State, StepInfo | None]:
         """The next θ, the next state, and what went into the step if the method can say."""
+
+    def why_not_on(self, problem: Problem) -> str:
+        """Why it can't run on this problem at all. Empty if it can."""
+        if problem.penalty.constraint and self.ignores_constraints:
+            return f"{self.ignores_constraints} can't keep to a constraint"
+        return ""
 
     @property
     def is_time_invariant(self) -> bool:

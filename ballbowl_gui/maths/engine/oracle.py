@@ -19,6 +19,7 @@ class Oracle:
         self._problem = problem
         self._gradient_cost = sampling.batch if sampling else problem.rows
         self.domain, self.prox, self.project = problem.domain, problem.prox, problem.project
+        self.constraint = problem.penalty.constraint
         self.step = 0
         """The number of steps that have been taken."""
         self.evaluations = 0
@@ -52,6 +53,10 @@ class Oracle:
     def charge(self, evaluations: int | None) -> None:
         """Counts work that was done elsewhere. None is one gradient's worth."""
         self.evaluations += self._gradient_cost if evaluations is None else evaluations
+
+    def allows(self, theta: Array) -> bool:
+        """Whether one point keeps to any constraint."""
+        return not self.constraint or bool(self.constraint.holds(theta))
 
     def is_solved(self, theta: Array) -> bool:
         """Whether one point is on a known minimum, to far closer than can be seen. Asking is free."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ballbowl_gui.maths.arrays import Array
-from ballbowl_gui.maths.engine.optimiser import Optimiser, StepInfo
+from ballbowl_gui.maths.engine.optimiser import Optimiser, StepInfo, Stuck
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.problem import Gradient, Problem, Sampling
 
@@ -27,6 +27,7 @@ class Walker:
     def __init__(self, problem: Problem, optimiser: Optimiser[Any], sampling: Sampling | None, at: Checkpoint) -> None:
         self._optimiser, self._sampling = optimiser, sampling
         self._differentiated = problem.smooth_part if optimiser.is_proximal else problem
+        self._refusal = optimiser.why_not_on(problem)
         self.theta, self.state = at.theta, at.state
         self.oracle = Oracle(problem, sampling)
         self.oracle.step = at.step
@@ -45,6 +46,8 @@ class Walker:
     def walk(self, count: int) -> Iterator[StepInfo | None]:
         """Takes this many steps, and yields after each. The method may raise `Stuck` or `Finished`."""
         oracle, step = self.oracle, self._optimiser.step
+        if self._refusal:
+            raise Stuck(self._refusal)
         if oracle.step == 0:
             self.state = self._optimiser.init(oracle, self.theta)
         for gradient in self._gradients(count):

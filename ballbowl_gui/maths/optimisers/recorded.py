@@ -58,6 +58,8 @@ class Recorded(Method[None]):
         following = problem.step + 1
         if following == self.points.shape[0]:
             raise Stuck(self.origin.stop) if self.origin and self.origin.stop else Finished()
+        if not problem.allows(self.points.array[following]):
+            raise Stuck(f"step {following:,} breaks the constraint")
         totals = self.evaluations.array if self.evaluations else None
         problem.charge(None if totals is None else int(totals[following] - totals[following - 1]))
         return self.points.array[following], None, None

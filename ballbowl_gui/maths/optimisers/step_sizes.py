@@ -58,7 +58,7 @@ def _arrives(run: Run) -> bool:
 
 def _trying(landscape: Landscape, method: Method[Any]) -> Work[float]:
     alpha = lively = method.default_of(ALPHA, landscape.defaults)
-    if method.alpha_unit is AlphaUnit.FRACTION or landscape.problem.bowl:
+    if method.alpha_unit is AlphaUnit.FRACTION or landscape.problem.smooth_part.bowl:
         return alpha
     times_stuck = 0
     for _ in range(_MOST_TRIALS):
@@ -123,7 +123,7 @@ def default_alpha(landscape: Landscape, method: Method[Any], start: Point) -> fl
     if method.alpha_unit is AlphaUnit.LENGTH:  # it has further to go
         distance = max(abs(x - region.centre[0]), abs(y - region.centre[1])) / region.size
         return rounded(alpha * 2.0 ** math.floor(math.log2(distance))) if distance >= 2 else alpha
-    if landscape.problem.bowl:
+    if landscape.problem.smooth_part.bowl:
         return alpha
     share_of_plain = method.default_of(ALPHA, landscape.defaults) / landscape.defaults.alpha
     excess = alpha / share_of_plain * _untried_curvature(landscape, (x, y)) / _SAFE

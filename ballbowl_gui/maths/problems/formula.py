@@ -101,10 +101,12 @@ class FormulaProblem(Problem):
         return np.array(np.broadcast_to(values, (len(ys), len(xs))))
 
     @cached_property
+    def is_quadratic(self) -> bool:
+        return derive.is_polynomial(self.tree) and all(each.op == "number" for each in self.derivatives.hessian_trees)
+
+    @cached_property
     def bowl(self) -> Minimum | None:
-        if derive.is_polynomial(self.tree) and all(each.op == "number" for each in self.derivatives.hessian_trees):
-            return bowl_minimum(self)
-        return None
+        return bowl_minimum(self) if self.is_quadratic else None
 
     @cached_property
     def function_class(self) -> FunctionClass:

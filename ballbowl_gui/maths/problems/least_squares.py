@@ -14,9 +14,7 @@ class LeastSquares(Quadratic, Regression):
         Regression.__init__(self, inputs, targets, Loss((SCORE - OBSERVED) ** 2 * 0.5))
         scales = np.sqrt((inputs**2).mean(axis=1))
         best = np.linalg.lstsq(inputs.T / scales, targets)[0] / scales
-        self.residuals = best @ inputs - targets
-        """At the best fit."""
-        lowest = float(np.mean(self.residuals**2) / 2)
+        lowest = float(np.mean((best @ inputs - targets) ** 2) / 2)
         domain = domain_around(best, self.moments, usual_score=float(np.sqrt(np.mean(targets**2))) or 1.0)
         Quadratic.__init__(self, self.moments, best, lowest, domain)
 

@@ -53,6 +53,10 @@ class Quadratic(Problem):
         gradient = self.gradient(theta)
         return self._best_value + ((theta - like(self._best_point, theta)) * gradient).sum(axis=0) / 2, gradient
 
+    @property
+    def is_quadratic(self) -> bool:
+        return True
+
     @cached_property
     def bowl(self) -> Minimum:
         return describe_minimum(self, self._best_point + 0.0, self._hessian)

@@ -80,14 +80,16 @@ def _outer(columns: Array) -> Array:
 
 def _covariance(problem: Problem, noise: float, eigenvectors: Array, gradient: Array) -> Array:
     """That of one sample's gradient, as a matrix from xxᵀ flattened. `gradient` is the matrix from x to He."""
-    dimension, size = gradient.shape
-    if not isinstance(problem, LeastSquares):
+    (dimension, size), fit = gradient.shape, problem.unpenalised
+    if not isinstance(fit, LeastSquares):
         constant = np.eye(size * size)[-1]
         return np.float64(noise) ** 2 * np.outer(np.eye(dimension), constant)
-    # A row u, whose residual at the best fit is r, has the gradient u(u·e + r).
-    inputs, residuals = eigenvectors.T @ problem.inputs, np.zeros((size, problem.rows))
-    residuals[:dimension], residuals[-1] = inputs, problem.residuals
-    covariance: Array = _outer(inputs) @ _outer(residuals).T / problem.rows - np.kron(gradient, gradient)
+    # A row u, whose residual at the minimum is r, has the gradient u(u·e + r). A ridge adds the same to every row's.
+    assert problem.bowl
+    inputs, residuals = eigenvectors.T @ fit.inputs, np.zeros((size, fit.rows))
+    residuals[:dimension], residuals[-1] = inputs, problem.bowl.point @ fit.inputs - fit.targets
+    mean = inputs @ residuals.T / fit.rows if problem.penalty else gradient
+    covariance: Array = _outer(inputs) @ _outer(residuals).T / fit.rows - np.kron(mean, mean)
     return covariance
 
 

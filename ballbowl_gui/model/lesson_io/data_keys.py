@@ -17,6 +17,7 @@ from ballbowl_gui.model.keys.readers import (
     read_string,
     read_switch,
 )
+from ballbowl_gui.model.lesson_io.penalty_keys import PENALTY_KEYS
 from ballbowl_gui.model.tables import Layout, Table
 
 TableNamed = Callable[[str, Layout], Work[Table]]
@@ -55,6 +56,7 @@ DATA_KEYS: dict[str, Reader] = {
     "first_row": partial(_read_row, 1),
     "last_row": partial(_read_row, 1),
     "decimal": _read_decimal,
+    **PENALTY_KEYS,
 }
 
 

@@ -27,6 +27,7 @@ from ballbowl_gui.model.keys.readers import (
     with_numbers,
 )
 from ballbowl_gui.model.lesson_io.data_keys import DATA_KEYS, TableNamed, read_data
+from ballbowl_gui.model.lesson_io.penalty_keys import PENALTY_KEYS, read_penalty
 from ballbowl_gui.model.lesson_io.typed_keys import TYPED_KEYS, read_typed, with_whole_starts
 from ballbowl_gui.model.scene import Ball, Scene, View
 from ballbowl_gui.model.searches import check_numbers_suit_search, check_search
@@ -64,6 +65,8 @@ def _read_ball(table: Toml) -> Ball:
     own_keys = readers_of(Ball).keys() - numbers.keys()
     is_users = bool(bound) or (method != RECORDED and not METHODS[method].is_built_in)
     for key in table:
+        if key in PENALTY_KEYS and key not in numbers:
+            raise InputError(f'{quoted(key)} is a key of the surface, so it belongs inside "surface"')
         if key not in own_keys and key not in numbers and (is_users or key in _numbers_of_any_method()):
             others = f"its numbers are {', '.join(numbers)}" if numbers else "it has no numbers to set"
             only = ", and only a keyword whose default is a number can be set" if is_users else ""
@@ -97,7 +100,12 @@ def _with_points_fitted(ball: Ball, dimension: int) -> Ball:
 
 
 def _read_surface(table: Toml, table_named: TableNamed) -> Work[SurfaceChoice]:
-    if "data" in read_table(table):
+    penalty = read_penalty(read_table(table))
+    return (yield from _read_bare_surface(table, table_named)).with_penalty(penalty)
+
+
+def _read_bare_surface(table: Toml, table_named: TableNamed) -> Work[SurfaceChoice]:
+    if "data" in table:
         return (yield from read_data(table, table_named))
     if "formula" in table:
         return read_typed(table)
@@ -106,7 +114,7 @@ def _read_surface(table: Toml, table_named: TableNamed) -> Work[SurfaceChoice]:
         read_keys(table, dict.fromkeys(["name", *TYPED_KEYS, *DATA_KEYS, *numbers], as_given))  # names a misspelt key
         raise InputError('it needs a "name", a "formula" or "data"')
     built_in = BuiltIn(read_choice("surface", SURFACES, table["name"]))
-    return with_numbers(built_in, read_keys(table, {"name": as_given} | number_readers(built_in)))
+    return with_numbers(built_in, read_keys(table, {"name": as_given} | number_readers(built_in) | PENALTY_KEYS))
 
 
 def read_scene(table: Toml, origin: int, table_named: TableNamed) -> Work[Scene]:
@@ -114,6 +122,8 @@ def read_scene(table: Toml, origin: int, table_named: TableNamed) -> Work[Scene]
     for key in read_table(table).keys() - readers_of(Scene).keys():
         if key in _numbers_of_any_method() or key == "method":
             raise InputError(f'{quoted(key)} is a key of a ball, so it belongs inside "balls"')
+    if misplaced := sorted(table.keys() & PENALTY_KEYS.keys()):
+        raise InputError(f'{quoted(misplaced[0])} is a key of the surface, so it belongs inside "surface"')
     found = read_declared(Scene, table)
     balls = []
     for number, ball in enumerate(found["balls"], 1):

@@ -7,6 +7,7 @@ from ballbowl_gui.model.data import Data
 from ballbowl_gui.model.keys.declaration import keys_of, written_keys
 from ballbowl_gui.model.keys.readers import Toml, TomlTable
 from ballbowl_gui.model.lesson_io.data_keys import data_keys
+from ballbowl_gui.model.lesson_io.penalty_keys import penalty_keys
 from ballbowl_gui.model.lesson_io.toml_values import toml_value
 from ballbowl_gui.model.lesson_io.typed_keys import typed_keys
 from ballbowl_gui.model.numbers import OPTIMAL, TUNED
@@ -60,7 +61,7 @@ def scene_as_text(scene: Scene, data_name: str) -> str:
     """`data_name` is what the lesson calls the scene's table, if it has one."""
     scene = _as_saved(scene)
     keys = written_keys(scene, scene.show)
-    keys["surface"] = _surface_keys(scene.surface, data_name)
+    keys["surface"] = _surface_keys(scene.surface, data_name) | penalty_keys(scene.surface.penalty)
     del keys["balls"]  # they come last, a line each
     lines = [f"{key} = {toml_value(value)}" for key, value in keys.items()]
     balls = [f"  {toml_value(_ball_keys(ball))}," for ball in scene.balls]

@@ -19,6 +19,7 @@ from ballbowl_gui.model.keys.readers import (
     read_string,
     read_table,
 )
+from ballbowl_gui.model.lesson_io.penalty_keys import PENALTY_KEYS
 from ballbowl_gui.model.scene import Scene
 from ballbowl_gui.model.typed import SLIDER_DEFAULT, Typed
 
@@ -39,6 +40,7 @@ TYPED_KEYS: dict[str, Reader] = {
     "x": _read_range,
     "y": _read_range,
     "parameters": read_table,
+    **PENALTY_KEYS,
 }
 
 

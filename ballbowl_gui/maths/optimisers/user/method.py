@@ -54,6 +54,10 @@ class Problem:
     def hessian(self, theta: ArrayLike) -> Array:
         return np.array(self._oracle.hessian(_as_theta(theta, self.dimension)))
 
+    def project(self, theta: ArrayLike) -> Array:
+        """The nearest point that the constraint allows. It is not counted."""
+        return self._oracle.project(_as_theta(theta, self.dimension))
+
 
 class UserCode:
     """One definition of the function. Defining it again makes another, and so other runs."""
@@ -149,6 +153,8 @@ class UserMethod(Method[Iterates]):
                 raise Finished
             if np.isnan(following).any():
                 raise self._stuck(state, "theta is NaN")
+        if not problem.allows(following):
+            raise self._stuck(state, "theta breaks the constraint; use problem.project(theta)")
         return following, state, None
 
     def _stuck(self, state: Iterates, reason: str) -> Stuck:
