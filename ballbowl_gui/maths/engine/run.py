@@ -119,7 +119,7 @@ class Run:
     def gradient_norms(self, steps: slice) -> Array:
         if self._keeps_measures:
             return self._gradient_norms[: self.last + 1][steps]
-        return norm(self.problem.gradient(self.points[steps].T))
+        return norm(self.problem.least_subgradient(self.points[steps].T))
 
     @property
     def average_points(self) -> Array:
@@ -191,7 +191,9 @@ class Run:
         self._points[rows] = points
         if self._keeps_measures:
             self._values[rows], gradients = self.problem.value_and_gradient(points.T)
-            self._gradient_norms[rows] = norm(gradients)
+            self._gradient_norms[rows] = norm(
+                self.problem.least_subgradient(points.T) if self.problem.has_prox else gradients
+            )
         if self._running_average:
             self._running_average.add(rows.start, points)
         self.last = rows.stop - 1
@@ -217,7 +219,7 @@ class Run:
 
     def update(self, step: int) -> Update | None:
         """The step from this iterate. A method that tells its steps can be asked even for the one from its last."""
-        if not self.optimiser.tells_steps:
+        if not self.optimiser.tells_steps or self.optimiser.why_not_on(self.problem):
             if step >= self.last:
                 return None
             point = self._points[step]

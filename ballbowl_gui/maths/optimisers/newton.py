@@ -54,6 +54,7 @@ class Newton(DescentMethod[None]):
     relative_effort = 3
     searches = tuple(Search)
     ignores_step_count = True
+    ignores_constraints = "Newton's step"
 
     @property
     def latex(self) -> str:  # type: ignore[override]

@@ -53,6 +53,7 @@ class Searching(Method[SearchingState]):
     tells_steps = True
     takes_batches = False
     never_climbs = True
+    ignores_constraints = "a line search"
 
     @property
     def name(self) -> str:
