@@ -41,6 +41,8 @@ DETAILS = {
     "(u^2 + v^2)": lambda u, v: u**2 + v**2,
 }
 HALF_WIDTH = 3
+FIRST_COURSE_SEED = 1_000_000
+"""Seeds from here on give the methods of `_course_ball`."""
 
 
 class Race(NamedTuple):
@@ -78,6 +80,20 @@ def _ball(rng):
     return ball
 
 
+def _course_ball(rng):
+    """One with a line search, or damping, or FISTA."""
+    method = str(rng.choice(["gd", "gd", "newton", "newton", "cg", "bfgs", "bfgs", "coordinate", "fista"]))
+    ball = {"method": method, "alpha": float(10 ** rng.uniform(-2, 0.4))}
+    if method == "newton" and rng.random() < 0.5:
+        ball["damping"] = float(10 ** rng.uniform(-2, 1))
+    if method in ("cg", "bfgs", "gd") or (method != "fista" and rng.random() < 0.7):
+        ball["search"] = str(rng.choice(["exact", "backtracking", "wolfe"]))
+        ball["alpha"] = float(rng.choice([1, 1, 1, 0.1, 10]))
+    elif method == "coordinate":
+        ball["search"] = "none"
+    return ball
+
+
 def random_race(seed):
     rng = np.random.default_rng(seed)
     terms = [_term(rng, BOWLS, 1)]
@@ -91,4 +107,5 @@ def random_race(seed):
     def J(x, y=0.0):
         return sum(function(x, y) for _, function in terms)
 
-    return Race(surface, J, _ball(rng), start.tolist(), int(rng.choice([10, 40, 100, 100, 300])))
+    ball = _ball(rng) if seed < FIRST_COURSE_SEED else _course_ball(rng)
+    return Race(surface, J, ball, start.tolist(), int(rng.choice([10, 40, 100, 100, 300])))
