@@ -59,10 +59,14 @@ class Optimiser(ABC, Generic[State]):
     """Whether it is pure and `step` gives a `StepInfo`, so that any step can be replayed and taken apart."""
     is_proximal = False
     """Whether it is given the gradient of J's smooth part, and leaves the rest to `prox`."""
+    relative_effort = 1
+    """How long a step takes, in gradients, for cutting work into slices."""
     never_climbs = False
     """Whether it stays where it is rather than let J rise, as a line search does."""
     step_rule: StepRule | None = None
     """None if it chooses its steps in some way of its own, so that a schedule can't apply."""
+    ignores_constraints = ""
+    """The part of it, if any, that projecting each step would defeat."""
 
     @abstractmethod
     def init(self, problem: Oracle, theta: Array) -> State: ...
@@ -70,6 +74,12 @@ class Optimiser(ABC, Generic[State]):
     @abstractmethod
     def step(self, problem: Oracle, theta: Array, state: State) -> tuple[Array, State, StepInfo | None]:
         """The next θ, the next state, and what went into the step if the method can say."""
+
+    def why_not_on(self, problem: Problem) -> str:
+        """Why it can't run on this problem at all. Empty if it can."""
+        if problem.penalty.constraint and self.ignores_constraints:
+            return f"{self.ignores_constraints} can't keep to a constraint"
+        return ""
 
     @property
     def is_time_invariant(self) -> bool:
