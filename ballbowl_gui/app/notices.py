@@ -20,7 +20,7 @@ _LONGEST_TEXT = 600
 """A message may quote the user's input, and must not cover the stage."""
 
 
-def as_sentence(error: Exception) -> str:
+def as_sentence(error: Exception | str) -> str:
     """The message with a full stop, and a capital unless it opens with something like a file's name."""
     text = str(error)
     first_word, _, _ = text.partition(" ")

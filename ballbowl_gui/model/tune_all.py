@@ -29,6 +29,7 @@ class Kept(Enum):
     UNBEATEN = "no better α found"
     HIDDEN = "hidden"
     NO_STEP_SIZE = "no α to tune"
+    REFUSED = "can't run on this surface"
     NO_MINIMUM = "no minimum to tune for"
     TOO_SLOW = "too slow to tune"
 
@@ -64,6 +65,8 @@ def _within(seconds: float, work: Work[Verdict]) -> Work[Verdict]:
 def _tuning_ball(ball: Ball, scene: Scene) -> Work[Verdict]:
     if ball.hidden:
         return Kept.HIDDEN
+    if ball.declaration.why_not_on(scene.problem):
+        return Kept.REFUSED
     parameter = _step_size(ball)
     if parameter is None:
         return Kept.NO_STEP_SIZE

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 from ballbowl_gui.app.command_names import Actions, CommandName
 from ballbowl_gui.app.controls.parts import label, menu_text
 from ballbowl_gui.app.document import Document
+from ballbowl_gui.app.notices import as_sentence
 from ballbowl_gui.app.style import px
 from ballbowl_gui.errors import MAX_BALLS
 from ballbowl_gui.maths.engine.search.line_search import Search
@@ -49,11 +50,14 @@ class AddMenu(QMenu):
 
     def _fill(self) -> None:
         self.clear()
-        has_room = len(self._document.scene.balls) < MAX_BALLS
+        scene = self._document.scene
         for family, entries in _entries().items():
             self._add_heading(family.value)
             for title, ball in entries:
-                self.addAction(menu_text(title), partial(self._add, ball)).setEnabled(has_room)
+                action = self.addAction(menu_text(title), partial(self._add, ball))
+                refusal = ball.declaration.why_not_on(scene.problem)
+                action.setEnabled(len(scene.balls) < MAX_BALLS and not refusal)
+                action.setToolTip(refusal and as_sentence(refusal))
         self.addSeparator()
         self.addActions([self._commands[CommandName.DUPLICATE_BALL], self._commands[CommandName.TUNE_ALL]])
 

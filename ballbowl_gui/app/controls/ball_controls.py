@@ -1,9 +1,11 @@
 """The selected ball's controls, generated from its method's declaration."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from ballbowl_gui.app.command_names import Actions, CommandName
@@ -11,6 +13,7 @@ from ballbowl_gui.app.controls.ball_layout import Layout
 from ballbowl_gui.app.controls.fields import Field, NumberControl, PairControl
 from ballbowl_gui.app.controls.parts import STRETCH, button, choice, column, holder, label, row, say
 from ballbowl_gui.app.document import Document
+from ballbowl_gui.app.notices import as_sentence
 from ballbowl_gui.app.style import px
 from ballbowl_gui.drawing.theme import BallStyle
 from ballbowl_gui.maths import wording
@@ -24,7 +27,7 @@ from ballbowl_gui.model import edits, hyperparameters, recording
 from ballbowl_gui.model.notation import notated
 from ballbowl_gui.model.numbers import OPTIMAL, Number
 from ballbowl_gui.model.result import Result
-from ballbowl_gui.model.scene import DELAY, WARMUP
+from ballbowl_gui.model.scene import DELAY, WARMUP, Scene
 from ballbowl_gui.model.searches import with_search_changed
 
 Option = TypeVar("Option", bound=str | None)
@@ -137,6 +140,16 @@ class BallControls(QWidget):
     def _notated(self, text: str) -> str:
         return notated(text, self._document.lesson.notation)
 
+    def _refresh_search(self, scene: Scene) -> None:
+        """One that can't run on this surface is greyed out, and says why."""
+        items = self.search.model()
+        assert isinstance(items, QStandardItemModel)
+        for index, search in enumerate(self._layout.searches):
+            refusal = replace(scene.ball, search=search).declaration.why_not_on(scene.problem)
+            items.item(index).setEnabled(not refusal)
+            items.item(index).setToolTip(refusal and as_sentence(refusal))
+        self.search.setCurrentText(scene.ball.declaration.search)
+
     def refresh(self, config: RunConfig, style: BallStyle, name: str) -> None:
         scene = self._document.scene
         ball, problem = scene.ball, scene.problem
@@ -157,7 +170,7 @@ class BallControls(QWidget):
         self.optimal.setChecked(all(hyperparameters.asks_for_optimal(ball, key, problem) for key in optimal))
         self.reseed.setVisible(bool(config.sampling))
         self.run_again.setVisible(recording.can_run_again(ball))
-        self.search.setCurrentText(config.method.search)
+        self._refresh_search(scene)
         self.schedule.setCurrentText(ball.schedule)
         if self._layout.is_unfolded:
             self.average.setCurrentText(ball.average or "none")
