@@ -40,7 +40,7 @@ class Tuner:
 
     def _apply(self, verdicts: list[tune_all.Verdict]) -> None:
         scene, notation = self._document.scene, self._document.lesson.notation
-        text = tune_all.report(verdicts, self._player.simulation.labels(notation), scene.horizon, notation)
+        text = tune_all.report(verdicts, self._player.simulation.labels(notation), scene, notation)
         self._document.edit(tune_all.with_verdicts(scene, verdicts))
         self._subject = self._open_race()
         notice = self._notices.post(Topic.TUNE, text, {"OK": lambda: None})

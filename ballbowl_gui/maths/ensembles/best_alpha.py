@@ -8,12 +8,15 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ballbowl_gui.jobs import Work, part_of
 from ballbowl_gui.maths.analysis.classification import classifying
 from ballbowl_gui.maths.analysis.destination import finding_destination
+from ballbowl_gui.maths.analysis.measures import Measure
+from ballbowl_gui.maths.analysis.outcome import Outcome
 from ballbowl_gui.maths.arrays import Array, rounded
 from ballbowl_gui.maths.ensembles.trials import Trials
 from ballbowl_gui.maths.optimisers.config import RunConfig
@@ -25,14 +28,27 @@ _BELOW, _ABOVE = 4 * _RUNGS_IN_A_DECADE, 3 * _RUNGS_IN_A_DECADE
 """How far from the method's default the first round reaches."""
 _MOST_WIDENINGS = 3
 """By `_ABOVE` each, if the best is at an end."""
+_PROMISING = 0.5
+"""They are worth it if the gap there is under this share of that a decade in, or over this share of the first gap."""
+_LONG_HORIZON = 2_000
+"""Past it, a step's effort counts for more."""
 _STRIDES = {4: (1,), 80: (8, 1), math.inf: (64, 8, 1)}
 """From each round's rung to its next, for steps of up to this effort. Many balls cost numpy little more than one."""
 _LEADS = 3
 """The second of two rounds looks around so many of the first's best, in case one was lucky."""
 _SAME_LEVEL = 1e-9
-_WORTHWHILE = 0.99
-"""A gap must fall under this share of what it was, for a step size to be changed on its account."""
+_LOWER, _SOONER = 0.99, 0.95
+"""A change must bring the gap, or else the steps to reach it, under these shares of what they were."""
 _MOST_CHECKS = 5
+
+
+class StepSize(NamedTuple):
+    """The hyperparameter to tune."""
+
+    name: str
+    default: float
+    ceiling: float = math.inf
+    """No larger value is tried."""
 
 
 def _alpha(rung: int) -> float:
@@ -46,7 +62,8 @@ def _rung(alpha: float) -> int:
 class _Ladder:
     """The rungs that have been tried, and how they compare."""
 
-    def __init__(self, trials: Trials, present: float, is_noisy: bool) -> None:
+    def __init__(self, trials: Trials, present: float, is_noisy: bool, ceiling: float) -> None:
+        self._top = _rung(ceiling)
         self._trials, self._present, self._is_noisy = trials, present, is_noisy
         self.gaps: dict[int, Array] = {}
         self.present_gaps: Array | None = None
@@ -54,7 +71,7 @@ class _Ladder:
 
     def trying(self, rungs: Iterable[int]) -> Work[None]:
         """The present step size goes along with the first of them."""
-        untried = sorted(set(rungs) - self.gaps.keys())
+        untried = sorted({rung for rung in rungs if rung <= self._top + 1} - self.gaps.keys())
         alphas = np.unique([*map(_alpha, untried), *([self._present] if self.present_gaps is None else [])])
         if not len(alphas):
             return
@@ -77,9 +94,9 @@ class _Ladder:
         return level * (1 + _SAME_LEVEL) + self._trials.rounding
 
     def _arrival(self, gaps: Array, level: float) -> tuple[int, float]:
-        """The reading from which they stay at this level, and the gap just before it."""
+        """The last step at which they are seen above this level, and the gap there."""
         (above,) = np.nonzero(gaps > self._blurred(level))
-        return (int(above[-1]) + 1, float(gaps[above[-1]])) if len(above) else (0, 0.0)
+        return (int(self._trials.read_at[above[-1]]), float(gaps[above[-1]])) if len(above) else (0, 0.0)
 
     def ranked(self, rungs: Iterable[int]) -> list[int]:
         """The best first, and none that fails. Of equals, the nearest to the present step size comes first."""
@@ -94,6 +111,12 @@ class _Ladder:
 
         return sorted((rung for rung, end in ends.items() if end < math.inf), key=merit)
 
+    def is_promising(self, rung: int, inner: int) -> bool:
+        """Whether there may be much to gain beyond this rung, which is better than one further in."""
+        end = self._ends[rung]
+        is_too_timid = rung > inner and end > _PROMISING * self._trials.first_gap
+        return is_too_timid or end < _PROMISING * self._ends.get(inner, math.inf)
+
     def is_vetted(self, rung: int) -> bool:
         return rung - 1 in self.gaps and rung + 1 in self.gaps
 
@@ -102,12 +125,14 @@ class _Ladder:
         gaps, present = self.gaps[rung], self.present_gaps
         assert present is not None
         end, present_end = self._ends[rung], float(self._end(present))
+        if end >= _LOWER * self._trials.first_gap:  # for a ball that only climbs, standing still would be best
+            return False
         if not self._is_noisy and gaps[-1] > self._blurred(present[-1]):
             return False
         if present_end > self._blurred(end):
-            return end < _WORTHWHILE * present_end or self._has_levelled_off(gaps)
+            return end < _LOWER * present_end or self._has_levelled_off(gaps)
         is_as_low = end <= self._blurred(present_end)
-        return is_as_low and self._arrival(gaps, end)[0] < self._arrival(present, end)[0]
+        return is_as_low and self._arrival(gaps, end)[0] < _SOONER * self._arrival(present, end)[0]
 
     def _has_levelled_off(self, gaps: Array) -> bool:
         """As at a local minimum, whose own gap dwarfs what is left to gain."""
@@ -118,13 +143,13 @@ class _Ladder:
 def _surveying(ladder: _Ladder, centre: int, stride: int) -> Work[None]:
     low, high = (centre - _BELOW) // stride * stride, (centre + _ABOVE) // stride * stride
     yield from ladder.trying(range(low, high + 1, stride))
-    reach = _ABOVE // stride * stride
+    reach, decade = _ABOVE // stride * stride, _RUNGS_IN_A_DECADE // stride * stride
     for _ in range(_MOST_WIDENINGS):
-        best = next(iter(ladder.ranked(ladder.gaps)), low)  # if all fail, they are all too bold
-        if best > high - 2 * stride:
-            high += reach
-        elif best < low + 2 * stride:
+        best = next(iter(ladder.ranked(ladder.gaps)), None)
+        if best is None or (best <= low + stride and ladder.is_promising(best, best + decade)):
             low -= reach
+        elif best >= high - stride and ladder.is_promising(best, best - decade):
+            high += reach
         else:
             return
         yield from ladder.trying(range(low, high + 1, stride))
@@ -138,14 +163,22 @@ def _climbing(ladder: _Ladder, centre: int, strides: tuple[int, ...]) -> Work[No
         yield from part_of(ladder.trying(around), index, len(strides))
 
 
-def _ends_well(problem: Problem, config: RunConfig, steps: int) -> Work[bool]:
-    """The trials read J only now and then, and know nothing of where a ball is heading."""
+def _running(problem: Problem, config: RunConfig, steps: int) -> Work[Outcome]:
     run = config.run(problem, steps)
     while not run.done:
         run.extend()
         yield 0.0
-    outcome = yield from classifying(run)
-    return not outcome.has_failed and outcome.minimum is not None
+    return (yield from classifying(run))
+
+
+def _is_no_worse(outcome: Outcome, before: Outcome) -> bool:
+    """The trials read only J, now and then. A ball must also head for a minimum, and end no further from it."""
+    if outcome.has_failed or outcome.minimum is None:
+        return False
+    if before.has_failed or before.minimum is not outcome.minimum or outcome.run.sampling or outcome.run.average:
+        return True
+    distance, was = (each.error_at(Measure.DISTANCE, each.last) for each in (outcome, before))
+    return bool(distance <= max(was, outcome.tolerance))
 
 
 def finding_goal(problem: Problem, config: RunConfig) -> Work[Minimum | None]:
@@ -156,17 +189,22 @@ def finding_goal(problem: Problem, config: RunConfig) -> Work[Minimum | None]:
 
 
 def finding_best_alpha(
-    problem: Problem, config: RunConfig, name: str, default: float, steps: int, goal: Minimum
+    problem: Problem, config: RunConfig, step_size: StepSize, steps: int, goal: Minimum
 ) -> Work[float | None]:
-    """`name` is the step size's. None if nothing does better than the value that it has."""
+    """None if nothing does better than the value that it has."""
+    name, default, ceiling = step_size
     trials = Trials(problem, config, name, steps, goal)
-    ladder = _Ladder(trials, float(config.method.value_of(name)), is_noisy=config.sampling is not None)
-    effort = max(config.effort(problem) * trials.seeds, problem.effort.total)
+    ladder = _Ladder(trials, float(config.method.value_of(name)), is_noisy=config.sampling is not None, ceiling=ceiling)
+    effort = max(config.effort(problem) * trials.seeds, problem.effort.total) * max(1, steps / _LONG_HORIZON)
     strides = next(each for most, each in _STRIDES.items() if effort <= most)
     yield from _climbing(ladder, _rung(default), strides)
     vetted = ladder.ranked(filter(ladder.is_vetted, ladder.gaps))
-    for rung in islice(filter(ladder.beats_present, vetted), _MOST_CHECKS):
+    finalists = list(islice(filter(ladder.beats_present, vetted), _MOST_CHECKS))
+    if not finalists:
+        return None
+    before = yield from _running(problem, config, steps)
+    for rung in finalists:
         retuned = replace(config, method=config.method.tuned({name: np.float64(_alpha(rung))}))
-        if (yield from _ends_well(problem, retuned, steps)):
+        if _is_no_worse((yield from _running(problem, retuned, steps)), before):
             return _alpha(rung)
     return None

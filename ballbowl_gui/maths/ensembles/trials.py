@@ -20,7 +20,10 @@ _READINGS, _NOISY_READINGS = (400, 64), (12, 12)
 """The most steps at which J is read, before the ending and in it. Beside a batch's step, J over all rows is dear."""
 _ABOVE_FLOOR, _LOST_DIGITS = 30, 1e-20
 """A gap is rounding within this many floors, or at this share of the first gap, where a slow ball may stall."""
+_UNDERSHOOT = 1e-9
+"""A singular minimum is found only roughly, so a ball may get under it by this share of the first gap."""
 _NEIGHBOURS = 3
+"""The race is over once so many step sizes in a row have arrived, as then it is no fluke."""
 
 
 class Trials:
@@ -38,11 +41,14 @@ class Trials:
         self.is_in_ending = self.read_at >= first
 
     @cached_property
+    def first_gap(self) -> float:
+        return abs(float(self._problem.value(self._start)[0]) - self._minimum.value)
+
+    @cached_property
     def rounding(self) -> float:
         """A gap under this is as good as 0."""
-        first_gap = abs(float(self._problem.value(self._start)[0]) - self._minimum.value)
         floor = _ABOVE_FLOOR * max(self._minimum.gap_floor, self._problem.value_rounding)
-        return max(floor, _LOST_DIGITS * first_gap) if np.isfinite(first_gap) else floor
+        return max(floor, _LOST_DIGITS * self.first_gap) if np.isfinite(self.first_gap) else floor
 
     @property
     def _stays_once_there(self) -> bool:
@@ -72,7 +78,10 @@ class Trials:
             values.append(self._problem.value(points[:, group]))
             if not self._problem.effort.is_slight:
                 yield progress
-        gaps = abs(np.concatenate(values) - self._minimum.value).reshape(-1, self.seeds).mean(axis=1)
+        excess = np.concatenate(values) - self._minimum.value
+        # Far under the minimum, a ball is falling off a surface that has no bottom.
+        gaps = np.maximum(np.maximum(excess, -excess - _UNDERSHOOT * self.first_gap), 0)
+        gaps = gaps.reshape(-1, self.seeds).mean(axis=1)
         is_lost = ~np.isfinite(gaps) | (before == np.inf)
         return np.where(is_lost, np.where(before <= self.rounding, before, np.inf), gaps)
 
