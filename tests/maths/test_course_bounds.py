@@ -12,7 +12,7 @@ from ballbowl_gui.maths.optimisers.registry import METHODS
 from ballbowl_gui.maths.optimisers.searching import with_search
 from ballbowl_gui.maths.problem import Domain
 from ballbowl_gui.maths.problems.quadratic import Quadratic
-from tests.helpers import bowl, outcome_of, result
+from tests.helpers import PENGUINS, SPAM, bowl, outcome_of, result
 from tests.maths.random_formulas import any_formula, convex_formula
 from tests.maths.test_core import finished
 from tests.maths.test_proved_bounds import assert_constants_hold
@@ -146,3 +146,50 @@ def test_no_bound_is_exceeded_on_a_formula():
                 assert_constants_hold(found.outcome.run.problem, bounds, rng, story)
     print(f"Of {RUNS:,} runs, these had a bound: {dict(counts)}")
     assert min(counts["gd", "exact"], counts["gd", "backtracking"], counts["fista", "none"]) > RUNS / 50
+
+
+@pytest.mark.parametrize("penalty", [{"lasso": 0.5}, {"constraint": {"disc": 1}}], ids=str)
+def test_the_proximal_lines_are_the_textbooks(penalty):
+    surface = {"formula": "(x - 3)^2/2 + 2y^2", **penalty}
+    R = np.hypot(2.5 if "lasso" in penalty else 1, 0.5)
+    gd, fista = (result(surface, {"method": name, "alpha": 0.25}, start=[0, 0.5], steps=8) for name in ("gd", "fista"))
+    assert gd.theory.first("gap").at(K) == pytest.approx(R**2 / (2 * 0.25 * K))
+    assert gd.theory.first("distance").at(K) == pytest.approx(R * 0.75**K)
+    assert fista.theory.first("gap").at(K) == pytest.approx(2 * R**2 / (0.25 * (K + 1) ** 2))
+    assert "no theorem" in result(surface, "momentum").theory.sentence
+
+
+def random_penalty(rng):
+    penalty = {"ridge": 10 ** rng.uniform(-2, 0)} if rng.random() < 0.25 else {}
+    if rng.random() < 0.5:
+        penalty["lasso"] = 10 ** rng.uniform(-2, 1)
+    if "lasso" not in penalty or rng.random() < 0.3:
+        penalty["constraint"] = {str(rng.choice(["box", "disc", "diamond"])): rng.uniform(0.2, 2.5)}
+    return penalty
+
+
+def random_surface(rng):
+    if rng.random() < 0.2:
+        return [PENGUINS | {"min_max": True}, SPAM][rng.integers(2)]
+    a, b, c, d, e = rng.uniform(-2, 2, 5).round(2)
+    quadratic = f"({a}*x + ({b})*y - ({c}))^2 + {abs(d) * rng.integers(2)}*(y - ({e}))^2"
+    formula = quadratic if rng.random() < 0.4 else convex_formula(rng, spoilt=rng.random() < 0.2)
+    return {"formula": formula, "variables": ["x", "y"]}
+
+
+def test_no_bound_is_exceeded_with_a_lasso_or_a_constraint():
+    rng, counts = np.random.default_rng(9), Counter()
+    for number in range(RUNS // 2):
+        surface, name = random_surface(rng) | random_penalty(rng), str(rng.choice(["gd", "fista"]))
+        keys = {"start": rng.uniform(-2.5, 2.5, 2).tolist(), "steps": int(rng.choice([1, 5, 40, 200]))}
+        try:
+            usual = result(surface, name, steps=1).config.method.alpha
+        except InputError:
+            continue
+        ball = {"method": name, "alpha": float(usual * 10 ** rng.uniform(-1, 0.4))}
+        found = result(surface, ball, **keys)
+        lines, over = exceeded(found.outcome, found.theory)
+        assert not over, (number, surface, ball, keys)
+        counts.update((name, each.measure.value) for each in lines)
+    print(f"Of {RUNS // 2:,} runs, these had a bound: {dict(counts)}")
+    assert min(counts["gd", "gap"], counts["gd", "distance"], counts["fista", "gap"]) > RUNS / 20
