@@ -21,6 +21,9 @@ MAP_STEPS = 1_000
 """The map measures over this many steps at most."""
 _SMALL_EFFORT, _GREAT_EFFORT = 64, 5_000
 """For one step. Up to the first is any formula's, and past the second even a coarse grid takes seconds."""
+_COARSE, _FINE = (12, 40), (20, 60, 200)
+_LONG_MAP = 3_000
+"""In gradients for each cell. Past it, as for a line search over a long horizon, a fine map would take a minute."""
 _CURVE_POINTS = 36
 """For a map of one hyperparameter."""
 _LARGEST_IMPURE_SWARM = 500
@@ -47,7 +50,7 @@ def resolutions(simulation: Simulation) -> tuple[int, ...]:
     effort = simulation.problem.step_effort(config.sampling).total
     if effort > _GREAT_EFFORT:
         return (8,)
-    return (20, 60, 200) if effort <= _SMALL_EFFORT and config.method.is_pure else (12, 40)
+    return _FINE if effort <= _SMALL_EFFORT and config.method.is_pure else _COARSE
 
 
 def basins(simulation: Simulation, region: Region) -> Study[Ends]:
@@ -123,8 +126,11 @@ def tuning_map(simulation: Simulation) -> Study[Array]:
     ranges, config = map_ranges(simulation), _selected(simulation)
     names = [each.parameter.name for each in ranges]
     config = replace(config, method=config.method.tuned(dict.fromkeys(names, 0.0)))  # so that retuning keeps the map
-    sides = resolutions(simulation) if len(ranges) == 2 else (min(_CURVE_POINTS, resolutions(simulation)[-1]),)
-    problem, steps = simulation.problem, min(simulation.horizon, MAP_STEPS)
+    problem, steps, sides = simulation.problem, min(simulation.horizon, MAP_STEPS), resolutions(simulation)
+    if len(ranges) == 1:
+        sides = (min(_CURVE_POINTS, sides[-1]),)
+    elif sides is _FINE and steps * config.method.relative_effort > _LONG_MAP:
+        sides = _COARSE
 
     def grid(side: int) -> dict[str, Array]:
         values = np.meshgrid(*(each.centres(side) for each in ranges))

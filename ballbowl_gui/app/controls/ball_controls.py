@@ -27,7 +27,7 @@ from ballbowl_gui.model import edits, hyperparameters, recording
 from ballbowl_gui.model.notation import notated
 from ballbowl_gui.model.numbers import OPTIMAL, Number
 from ballbowl_gui.model.result import Result
-from ballbowl_gui.model.scene import DELAY, WARMUP, Scene
+from ballbowl_gui.model.scene import BATCH, DELAY, WARMUP, Scene
 from ballbowl_gui.model.searches import with_search_changed
 
 Option = TypeVar("Option", bound=str | None)
@@ -43,6 +43,8 @@ class BallControls(QWidget):
             each.name: NumberControl(each, partial(self._set_value, each.name), on_card=True)
             for each in layout.parameters
         }
+        if BATCH in layout.parameters:
+            self.parameter_controls[BATCH.name].field.setPlaceholderText("all")
         self._edge, self._past_edge = label(kind="quiet", wrap=True), label(kind="warning", wrap=True)
         self.optimal = button(
             "Optimal", "Keep the best settings while the surface changes", self._toggle_optimal, "chip"
@@ -56,8 +58,9 @@ class BallControls(QWidget):
         self.more = button(more, "Show or hide the ball's other settings", fold, "link")
         self.search = self._chooser("How each step's length is found", layout.searches, self._set_search)
         self.schedule = self._chooser("How the step size shrinks", tuple(Decay), self._set_schedule)
-        of_schedule = {DELAY.name, WARMUP.name} if layout.has_schedule else set()
-        controls = [control for name, control in self.parameter_controls.items() if name not in of_schedule]
+        of_schedule = (DELAY.name, WARMUP.name) if layout.has_schedule else ()
+        others = [control for name, control in self.parameter_controls.items() if name not in of_schedule]
+        controls = [control for control in others if not control.parameter.optional]
         self.setLayout(
             column(
                 *controls[:1],
@@ -67,6 +70,7 @@ class BallControls(QWidget):
                 *controls[1:],
                 self._titled("Schedule", self.schedule, layout.has_schedule),
                 *(control for name, control in self.parameter_controls.items() if name in of_schedule),
+                *(control for control in others if control.parameter.optional),
                 *(self._options(commands) if layout.is_unfolded else []),
                 row(self.optimal, self.reseed, self.run_again, STRETCH, self.more),
                 spacing=3,

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
@@ -93,6 +93,8 @@ class BallRow(QFrame):
 
 
 class BallList(QWidget):
+    unfolded = Signal()
+
     def __init__(self, document: Document, player: Player, commands: Actions) -> None:
         super().__init__()
         self._document, self._player, self._commands = document, player, commands
@@ -118,6 +120,8 @@ class BallList(QWidget):
         self._is_unfolded = not self._is_unfolded
         self.refresh()
         self.show_step(self._player.moment.readout_step)
+        if self._is_unfolded:
+            self.unfolded.emit()
 
     def refresh(self) -> None:
         scene, simulation = self._document.scene, self._player.simulation

@@ -215,7 +215,7 @@ class NumberControl(QWidget):
 
         The value is never rounded to or across any of those in `beside`.
         """
-        self.slider.is_off = self.parameter.optional and value == self.parameter.default
+        self.slider.is_off = value is None or (self.parameter.optional and value == self.parameter.default)
         self.field.show_text("" if self.slider.is_off else _number_text(value, written, beside))
         if self.slider.isSliderDown():  # it keeps its notch and its ends, or rounding would pull it back
             return

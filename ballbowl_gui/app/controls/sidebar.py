@@ -32,6 +32,7 @@ class Sidebar(QScrollArea):
         self.setWidget(holder(layout))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(px(268))
+        balls.unfolded.connect(self._reveal_soon)
 
     def _set_swarm(self, number: Number | None, gesture: Hashable) -> None:
         self._document.edit(replace(self._document.scene, swarm=int(value_of(number or Scene.swarm))), gesture)
@@ -44,7 +45,10 @@ class Sidebar(QScrollArea):
         self.swarm.show_number(swarm_size(scene), swarm_size(scene))
         if scene.selected != self._selected:
             self._selected = scene.selected
-            QTimer.singleShot(0, self, self._reveal_selected)  # once its controls have been shown
+            self._reveal_soon()
+
+    def _reveal_soon(self) -> None:
+        QTimer.singleShot(0, self, self._reveal_selected)  # once its controls have been shown
 
     def _reveal_selected(self) -> None:
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

@@ -45,10 +45,11 @@ def _still_since(outcome: Outcome) -> int:
     return int(steps[-1]) + 1 if len(steps) else 0
 
 
-def _halted(outcome: Outcome, status: Status, since: int, cause: str) -> Outcome:
+def _frozen(outcome: Outcome, since: int, cause: str) -> Outcome:
+    """A cosine ends so by default, and its error is then the result of the race."""
     error = outcome.error_at(Measure.DISTANCE, outcome.last)
     sentence = f"{cause} · error {number(error, 2)}" if outcome.minimum else cause
-    return replace(outcome, status=status, since=since, sentence=sentence)
+    return replace(outcome, status=Status.FROZEN, since=since, sentence=sentence)
 
 
 def _pull(run: Run) -> float:
@@ -78,7 +79,7 @@ def is_balanced(outcome: Outcome) -> bool:
 
 
 def held(outcome: Outcome) -> Outcome:
-    return _halted(outcome, Status.HELD, _still_since(outcome), "held by weight decay")
+    return replace(outcome, status=Status.HELD, since=_still_since(outcome), sentence="held back by weight decay")
 
 
 def confirming_hold(outcome: Outcome, steps: int) -> Work[Outcome]:
@@ -96,12 +97,12 @@ def frozen(outcome: Outcome) -> Outcome | None:
     if not isinstance(rule, Schedule):
         return None
     if rule.decay is Decay.COSINE and outcome.last >= rule.delay:
-        return _halted(outcome, Status.FROZEN, math.ceil(rule.delay), "schedule reached 0")
+        return _frozen(outcome, math.ceil(rule.delay), "schedule over")
     if rule.decay is Decay.STEP and outcome.last >= _LEAST_HALVINGS * rule.delay:
         travel_left = 2 * max(rule.delay, 1) * _pace(outcome)
         if travel_left <= _leeway(outcome):
             since = max(math.ceil(_LEAST_HALVINGS * rule.delay), _still_since(outcome))
-            return _halted(outcome, Status.FROZEN, since, "steps halved away")
+            return _frozen(outcome, since, "steps died out")
     return None
 
 
