@@ -90,6 +90,7 @@ class BallTrace:
     least_gradient: Array
     """The least `gradient_norm` so far."""
     proved: tuple[TracedCurvature, ...]
+    search: str
 
     def __repr__(self) -> str:
         return (
@@ -148,6 +149,7 @@ def _traced_ball(label: str, result: Result) -> BallTrace:
         note=result.theory.sentence,
         least_gradient=outcome.errors(Measure.LEAST_GRADIENT).copy(),
         proved=tuple(_traced_curvatures(result.constants)),
+        search=result.config.method.search.value,
     )
 
 

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 
 from ballbowl_gui.export.request import Request
 from ballbowl_gui.jobs import finish
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.data import Data
 from ballbowl_gui.model.lesson_io.reading import BUNDLED_LESSONS
@@ -18,7 +19,7 @@ from ballbowl_gui.model.scene import Ball, Lesson
 from ballbowl_gui.model.tables import from_file
 from ballbowl_gui.model.typed import Typed
 from tests.benchmarks import pauses_for_files
-from tests.benchmarks.measure import BALLS, race
+from tests.benchmarks.measure import BALLS, SEARCHING_BALLS, race
 from tests.benchmarks.watch import watching
 from tests.benchmarks.window import LEFT
 from tests.samples import COSTLY_FORMULA, LONG_FORMULA, nested, write_rows
@@ -148,6 +149,25 @@ def _large_fits(case, folder):
         watch.press("Home", "E", "Right", seconds=0.5)
 
 
+def _searches(case, folder):
+    patient = Ball("gd", search=Search.BACKTRACKING, given=(("alpha", 1e3), ("shrink", 0.99)))
+    balls = (patient, *SEARCHING_BALLS, Ball("fista"))
+    scenes = {
+        "a kink, for 100,000 steps": race(100_000, Typed("|x| + 3|y - x^2|"), balls=balls),
+        "1,000 costly characters": race(30, Typed(COSTLY_FORMULA), balls=balls),
+        "200,000 logistic rows": race(6, _large_fit(folder), balls=balls[1:]),
+    }
+    for name, scene in scenes.items():
+        finish(preparing(scene))
+        with case(f"searching balls on {name}") as watch:
+            watch.show(scene, 8)
+            watch.press("End", "Home", "E", "Right", "Right", seconds=0.5)
+        with case("the same: each view") as watch:
+            for key in VIEW_KEYS:
+                watch.press(key, seconds=1.5)
+                watch.press(key, seconds=0)
+
+
 def _exports(case, folder):
     long_run = race(100_000, balls=(Ball("sgd"), Ball("momentum", given=(("batch", 1),))))
     views = race(200, show=("3d", "swarm"), swarm=200_000, balls=BALLS[:2])
@@ -173,7 +193,7 @@ def _exports(case, folder):
 
 
 PARTS = (
-    *(_captions, _formulas, _costly_views, _bundled_lessons, _long_runs, _large_fits, _exports),
+    *(_captions, _formulas, _costly_views, _bundled_lessons, _long_runs, _large_fits, _searches, _exports),
     *(pauses_for_files.tables, pauses_for_files.lessons),
 )
 

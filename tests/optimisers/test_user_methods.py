@@ -359,3 +359,14 @@ def test_conjugate_gradient_that_divides_zero_by_zero_on_the_minimum_has_converg
     (found,) = simulation.finish().results()
     assert found.outcome.sentence == "converged in 2 steps" and found.outcome.last < 60
     assert not basins.result.where.any()
+
+
+def test_an_optimiser_may_have_the_name_and_keywords_of_a_later_built_in():
+    @bb.optimiser
+    def bfgs(problem, theta, search=0.5, clip=1.0, warmup=1):
+        while True:
+            theta = search * clip * theta + warmup
+            yield theta
+
+    made = bb.scene("bowl", [{"method": "bfgs", "search": 0.25, "clip": 2, "warmup": 3}], start=[2, 4], steps=1)
+    assert made.run().balls[0].points[1].tolist() == [4, 5]

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ballbowl_gui.jobs import Work
+from ballbowl_gui.jobs import Work, in_background
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.engine.optimiser import Finished, Stuck
+from ballbowl_gui.maths.engine.search.line_search import steps_to_rest
 from ballbowl_gui.maths.engine.stops import in_play, reach_of
 from ballbowl_gui.maths.engine.walker import Checkpoint, Walker
 from ballbowl_gui.maths.optimisers.config import RunConfig
@@ -23,6 +24,8 @@ _LARGEST_GROUP = 10_000
 _LEAST_BALLS = 1_000
 """A step takes numpy about as long for fewer balls as for this many."""
 _MOST_STEPS_IN_A_SLICE = 32
+_SLOW_SEARCH = 500
+"""With this much effort to one ball's step, no group is small enough, and its steps go to the background."""
 _TURN_SECONDS = 0.02
 """A user's code makes one call at a time, and its ball in the race must not wait long for a turn."""
 
@@ -50,6 +53,28 @@ class _Together:
             if has_diverged.any():
                 theta[:, has_diverged.any(axis=0)] = np.nan  # which no later step can undo
             positions.append(theta)
+        return positions
+
+
+class _Searching(_Together):
+    """A search's step takes many trials, so it is worth noticing when all have come to rest."""
+
+    def __init__(self, reach: float, walker: Walker, is_slow: bool) -> None:
+        super().__init__(reach, walker)
+        self._is_slow, self._steps_at_rest = is_slow, 0
+
+    def advancing(self, method: Method[Any], count: int) -> Work[list[Array]]:
+        latest = self._walker.theta
+        if self._steps_at_rest >= steps_to_rest(len(latest)):
+            return [latest] * count
+        positions = (
+            yield from in_background(partial(self._advance, count))
+            if self._is_slow
+            else super().advancing(method, count)
+        )
+        for theta in positions:
+            self._steps_at_rest = self._steps_at_rest + 1 if np.array_equal(theta, latest, equal_nan=True) else 0
+            latest = theta
         return positions
 
 
@@ -118,7 +143,9 @@ class Ensemble:
         count, reach = starts.shape[1], reach_of(problem, starts)
         self._balls: _Together | _OneAtATime
         if config.method.is_pure:
-            self._balls = _Together(reach, walker(slice(None)))
+            together = reach, walker(slice(None))
+            is_slow = config.effort(problem) >= _SLOW_SEARCH
+            self._balls = _Searching(*together, is_slow) if config.method.never_climbs else _Together(*together)
             affordable = _SLICE_EFFORT // (max(count, _LEAST_BALLS) * config.effort(problem))
         else:
             self._balls = _OneAtATime(reach, walker, starts)

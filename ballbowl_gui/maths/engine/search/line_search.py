@@ -28,6 +28,14 @@ class Search(StrEnum):
     WOLFE = "wolfe"
 
 
+def steps_to_rest(dimension: int) -> int:
+    """A searching ball that has stood still for so many will never move again.
+
+    Conjugate gradient gets a second try by restarting, and coordinate descent gets one along each axis.
+    """
+    return max(2, dimension)
+
+
 class Progress(Protocol):
     """A named tuple of all that a search has to remember between trials."""
 
