@@ -4,8 +4,10 @@ A spot is a position in the figure's units, and a point is one on the surface.
 """
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
@@ -15,19 +17,25 @@ from ballbowl_gui.app.document import Document
 from ballbowl_gui.app.frame_loop import FrameLoop
 from ballbowl_gui.app.player import Player
 from ballbowl_gui.app.stage import Stage
+from ballbowl_gui.app.surface_editor import SurfaceEditor
 from ballbowl_gui.drawing.context import Drag
 from ballbowl_gui.drawing.surface.panel import HANDLE, Start, SurfacePanel
 from ballbowl_gui.drawing.surface.relief import Relief
 from ballbowl_gui.errors import InputError
+from ballbowl_gui.maths.arrays import rounded
+from ballbowl_gui.maths.penalty import RADIUS
 from ballbowl_gui.maths.region import Point, Region
 from ballbowl_gui.model import studies
 from ballbowl_gui.model.edits import with_start_pointed_at
+from ballbowl_gui.model.penalty_edits import dragging_edge
 from ballbowl_gui.model.scene import ELEVATION, ZOOM, Scene
 
 _CLICK_SLACK = 4
 """A press that moves no further than this is a click."""
 _HANDLE_SLACK = 4
 """How far outside the start's handle it can still be grabbed."""
+_SMALLEST_SET = 4
+"""A constraint can be dragged down to this half-width, and no further."""
 _AZIMUTH_DEGREES, _ELEVATION_DEGREES = 0.4, 0.3
 """For each unit dragged."""
 _ZOOM_PER_NOTCH = 1.2
@@ -54,14 +62,26 @@ def _rounded(value: float, span: float) -> float:
     return round(float(value), decimals) + 0.0  # adding zero turns −0.0 into 0.0
 
 
+def _resizing_cursor(panel: SurfacePanel, spot: Point) -> Qt.CursorShape:
+    """A double arrow that points away from the set's centre."""
+    shapes, (x, y) = Qt.CursorShape, panel.view.spot(0.0, 0.0)
+    by_bearing = shapes.SizeHorCursor, shapes.SizeFDiagCursor, shapes.SizeVerCursor, shapes.SizeBDiagCursor
+    bearing = 0.0 if panel.landscape.plane.is_line else math.atan2(spot[1] - y, spot[0] - x)
+    return by_bearing[round(4 * bearing / math.pi) % 4]
+
+
 class Gestures(QObject):
     """Watches the stage's pointer events. Each drag, or run of wheel turns, is one edit."""
 
-    def __init__(self, stage: Stage, document: Document, player: Player, frame_loop: FrameLoop) -> None:
+    def __init__(
+        self, stage: Stage, document: Document, player: Player, frame_loop: FrameLoop, editor: SurfaceEditor
+    ) -> None:
         super().__init__(stage)
         self._stage, self._document, self._player = stage, document, player
-        self._frame_loop = frame_loop
+        self._frame_loop, self._editor = frame_loop, editor
         self._drag: Drag | None = None
+        self._resize: Callable[[float, float], None] | None = None
+        """A drag of the constraint's edge. Each move makes a new surface, which goes through the editor."""
         self._click_spot: Point | None = None
         """Until the pointer moves away from here, the press may be a click on the surface."""
         self._gesture = object()
@@ -78,9 +98,11 @@ class Gestures(QObject):
         """Ends a drag if something else, such as a key, has changed the scene that it was editing."""
         if self._drag and self._document.scene is not self._expected_scene:
             self._end_drag()
+        if self._resize and self._document.gesture is not self._gesture:
+            self._end_drag()
 
     def _end_drag(self) -> None:
-        self._drag = self._click_spot = None
+        self._drag = self._resize = self._click_spot = None
         self._player.shows_whole_run = False
 
     def _spot(self, position: QPointF) -> Point:
@@ -126,6 +148,12 @@ class Gestures(QObject):
             return None
         return next((start for start in panel.starts if math.dist(start.spot, spot) <= HANDLE + _HANDLE_SLACK), None)
 
+    def _is_on_edge(self, spot: Point) -> bool:
+        panel = self._surface_at(spot)
+        if not (panel and panel.feasible_set):
+            return False
+        return bool(panel.handle and panel.handle.knob.holds(*spot)) or panel.feasible_set.is_on_edge(spot)
+
     def _panel_drag(self, spot: Point) -> Drag | None:
         """The drag that a side panel offers here, such as moving the target."""
         panels = self._stage.figure.panels.values() if self._stage.figure else ()
@@ -145,6 +173,8 @@ class Gestures(QObject):
         self._moves_start = start is not None
         if panel and start:
             self._drag = self._move_start(panel, start, spot)
+        elif panel and self._is_on_edge(spot):
+            self._resize = self._move_edge(panel, spot)
         elif panel:
             self._drag = self._orbit(spot) if isinstance(panel.view, Relief) else self._pan(panel, spot)
         elif drag := self._panel_drag(spot):
@@ -159,6 +189,26 @@ class Gestures(QObject):
             return with_start_pointed_at(scene, start.owner, _rounded_point(point, panel.region)) if point else scene
 
         return drag
+
+    def _move_edge(self, panel: SurfacePanel, pressed: Point) -> Callable[[float, float], None]:
+        feasible, view = panel.feasible_set, panel.view
+        assert feasible
+        first, grabbed = feasible.constraint, view.pick(*pressed)
+        offset = first.radius - feasible.size_at(grabbed) if grabbed else 0.0
+        smallest = min(_SMALLEST_SET / max(view.zoom), first.radius)
+
+        def resize(x: float, y: float) -> None:
+            box = view.box
+            point = view.pick(_clamped(x, box.left + 1, box.right - 1), _clamped(y, box.top + 1, box.bottom - 1))
+            if not point:
+                return
+            radius = max(feasible.size_at(point) + offset, smallest)
+            digits = max(2, math.ceil(math.log10(radius * max(view.zoom))) + 1)  # to under a pixel
+            with suppress(InputError):  # as far as a lesson could say
+                constraint = type(first)(RADIUS.checked(rounded(radius, digits)))
+                self._editor.edit(partial(dragging_edge, constraint=constraint), self._gesture)
+
+        return resize
 
     def _pan(self, panel: SurfacePanel, pressed: Point) -> Drag:
         scene = self._document.scene
@@ -188,17 +238,22 @@ class Gestures(QObject):
         return drag
 
     def _move(self, spot: Point) -> None:
-        if not self._drag:
+        if not (self._drag or self._resize):
             self._hover(spot)
         elif not self._click_spot or math.dist(spot, self._click_spot) > _CLICK_SLACK:
             self._click_spot = None
             self._player.shows_whole_run = self._moves_start
-            self._edit(self._drag(*spot))
+            if self._resize:
+                self._resize(*spot)
+            elif self._drag:
+                self._edit(self._drag(*spot))
 
     def _hover(self, spot: Point) -> None:
         panel = self._surface_at(spot)
         if self._start_at(spot):
             cursor = Qt.CursorShape.OpenHandCursor
+        elif panel and self._is_on_edge(spot):
+            cursor = _resizing_cursor(panel, spot)
         elif panel:
             cursor = Qt.CursorShape.CrossCursor
         elif self._panel_drag(spot):
@@ -240,7 +295,7 @@ class Gestures(QObject):
 
     def _zoom(self, spot: Point, factor: float) -> None:
         panel, scene, now = self._surface_at(spot), self._document.scene, self._player.clock()
-        if not panel or self._drag or not factor > 0:
+        if not panel or self._drag or self._resize or not factor > 0:
             return
         if now - self._last_zoom_time > _WHEEL_PAUSE_SECONDS:
             self._gesture = object()

@@ -63,11 +63,11 @@ class Penalty:
             return least
         return np.where(self.constraint.holds(theta), self.constraint.resisted(theta, least), np.nan)
 
-    def tree(self, dimension: int) -> Node:
-        """What it adds to J, as a formula."""
+    def added_to(self, tree: Node, dimension: int) -> Node:
+        """A formula for J, followed by the ridge's term and the lasso's."""
         weights = variables(dimension - self.has_intercept)
         squares, sizes = sum((each**2 for each in weights), ZERO), sum((apply("abs", each) for each in weights), ZERO)
-        return squares * (self.ridge / 2) + sizes * self.lasso
+        return tree + squares * (self.ridge / 2) + sizes * self.lasso
 
     def kinks(self, dimension: int) -> list[Node]:
         """Formulas that are zero on the lasso's creases, and on the constraint's edge and creases."""

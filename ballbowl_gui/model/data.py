@@ -1,5 +1,6 @@
 """A surface that is the loss of a model on some columns of a table."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, StrEnum
 from typing import cast
@@ -10,6 +11,7 @@ from ballbowl_gui.errors import InputError, place, quoted
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.landscape import Landscape
+from ballbowl_gui.maths.penalty import NO_PENALTY
 from ballbowl_gui.maths.plane import coordinate_plane
 from ballbowl_gui.maths.problems import logistic
 from ballbowl_gui.maths.problems.least_squares import LeastSquares
@@ -92,6 +94,8 @@ class Data(SurfaceChoice):
     standardize: bool = False
     min_max: bool = False
     """Scales each feature to run from 0 to 1. Standardizing overrides it."""
+    awaits_penalty: bool = field(default=False, repr=False)
+    """Whether it is only what a penalty is added to. Then it needs no minimum of its own."""
 
     @property
     def scaling(self) -> Scaling:
@@ -127,7 +131,14 @@ class Data(SurfaceChoice):
         centres, spreads = self.scaling.centres_and_spreads(features)
         return Design(features, self._target(rows[-1], columns[-1].classes), int((~complete).sum()), centres, spreads)
 
+    @property
+    def _bare(self) -> "Data":
+        return replace(self, penalty=NO_PENALTY, awaits_penalty=True)
+
     def _building_anew(self) -> Work[Landscape]:
+        if self.awaits_penalty:
+            with suppress(InputError):  # anything but separable classes is raised again below
+                return (yield from replace(self, awaits_penalty=False).building())
         with place(self.table.name):
             design = yield from self._designing()
             yield 1.0
@@ -137,6 +148,8 @@ class Data(SurfaceChoice):
             problem: Regression
             if self.model == Model.LINEAR:
                 problem = LeastSquares(inputs, targets)
+            elif self.awaits_penalty:
+                problem = yield from logistic.fitting(inputs, targets, is_separable=True)
             else:
                 logistic.refuse_separable(inputs, targets)
                 yield 0.0
@@ -147,12 +160,32 @@ class Data(SurfaceChoice):
     def _building_penalised(self) -> Work[Landscape]:
         made = yield from super()._building_penalised()
         assert isinstance(made.bare, DataLandscape)
+        if not made.problem.minima:
+            raise InputError("with this penalty no one fit is best, as far as can be computed; try a stronger one")
         parts = {each.name: getattr(made, each.name) for each in fields(made)}
         return DataLandscape(**parts, regression=made.bare.regression, design=made.bare.design)
 
     @property
     def landscape(self) -> DataLandscape:
         return cast(DataLandscape, super().landscape)
+
+    @property
+    def kappa(self) -> float:
+        """That of the Hessian at the best fit."""
+        problem = self.landscape.problem
+        low, high = np.linalg.eigvalsh(problem.hessian(problem.minima[0].point))[[0, -1]]
+        return float(high / low) if low > 0 else np.inf
+
+    @property
+    def best_equation(self) -> str:
+        return self.equation(*self.landscape.problem.minima[0].point)
+
+    @property
+    def proviso(self) -> str:
+        """What must follow "best fit" for it to be true."""
+        if self.penalty.constraint:
+            return " allowed"
+        return " with the penalty" if self.penalty else ""
 
     def equation(self, x: float, y: float) -> str:
         """The fit at θ = (x, y), in the file's own units."""

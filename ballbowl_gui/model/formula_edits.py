@@ -33,7 +33,7 @@ def _unsaving(scene: Scene) -> Work[Scene]:
             return replace(scene, surface=replace(typed, ranges=Ranges(), home=entry.region))
     unset = replace(scene, surface=_without_ranges(typed))
     try:
-        found = (yield from unset.surface.building()).region
+        found = (yield from unset.surface.building()).own_region
     except InputError:  # it is defined only on a patch that the search misses
         return scene
     for axis in (0, 1):
@@ -43,7 +43,7 @@ def _unsaving(scene: Scene) -> Work[Scene]:
     return replace(scene, surface=typed, view=None if scene.view == unset.whole_view else scene.view)
 
 
-def _is_view_chosen(scene: Scene) -> bool:
+def is_view_chosen(scene: Scene) -> bool:
     """Whether it is the user's, rather than a default that was written out or held still."""
     return scene.view not in (None, OPENING_VIEW, scene.held_view, scene.landscape.region, scene.whole_view)
 
@@ -71,7 +71,7 @@ def retyping(scene: Scene, formula: str, variables: tuple[str, ...] | None = Non
         moved = replace(moved, equal_scales=None)
     # A view of another kind of surface is kept only while it has something of this one to show.
     suits = isinstance(old, Typed) or not moved.problem.minima or holds_minimum(moved.region, moved.landscape)
-    return moved if suits and _is_view_chosen(scene) else replace(moved, view=None)
+    return moved if suits and is_view_chosen(scene) else replace(moved, view=None)
 
 
 def setting_slider(scene: Scene, name: str, number: Number | None, is_drag: bool) -> Work[Scene]:
@@ -81,7 +81,7 @@ def setting_slider(scene: Scene, name: str, number: Number | None, is_drag: bool
     typed = scene.surface.with_value(name, number)
     moved = replace(scene, surface=typed)
     yield from preparation.preparing(moved)
-    if _is_view_chosen(scene) or None not in scene.surface.ranges:
+    if is_view_chosen(scene) or None not in scene.surface.ranges:
         return moved
     if not is_drag or (moved.landscape.region == scene.landscape.region and scene.view is None):
         return moved if scene.view != scene.held_view else replace(moved, view=None)

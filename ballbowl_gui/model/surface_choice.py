@@ -32,7 +32,11 @@ class SurfaceChoice(HasParameters, ABC):
 
     def _building_penalised(self) -> Work[Landscape]:
         """On the bare surface, which is shared, so that a change of penalty fits and compiles nothing."""
-        return (yield from penalising((yield from self.with_penalty(NO_PENALTY).building()), self.penalty))
+        return (yield from penalising((yield from self._bare.building()), self.penalty))
+
+    @property
+    def _bare(self) -> Self:
+        return self.with_penalty(NO_PENALTY)
 
     def with_penalty(self, penalty: Penalty) -> Self:
         if penalty == self.penalty:

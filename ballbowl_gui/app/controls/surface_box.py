@@ -23,11 +23,13 @@ from ballbowl_gui.app.controls.parts import (
     label,
     row,
 )
+from ballbowl_gui.app.controls.penalty_controls import PenaltyControls
 from ballbowl_gui.app.document import Document
 from ballbowl_gui.app.surface_editor import SurfaceEditor
 from ballbowl_gui.errors import InputError
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.parameter import Parameter
+from ballbowl_gui.maths.penalty import NO_PENALTY
 from ballbowl_gui.maths.problems.catalogue import SURFACES
 from ballbowl_gui.maths.region import Point
 from ballbowl_gui.model import edits, formula_edits
@@ -110,9 +112,10 @@ class SurfaceBox(QWidget):
         self._edit = button("Edit", "Edit the formula, or choose other columns", self._edit_surface, "link")
         self._more = button("More", "Show or hide the surface's other settings", self._toggle_more, "link")
         self.start = PairControl("Start", "Where the balls start: two numbers", self._set_start)
+        self.penalty = PenaltyControls(document, editor)
         self._column = column(
             row(label("SURFACE", "heading"), STRETCH, self._edit, self._more),
-            *(self.picker, self.formula, self.message, self.preview, self._variables_row, self.start),
+            *(self.picker, self.formula, self.message, self.preview, self._variables_row, self.penalty, self.start),
         )
         self.setLayout(self._column)
         document.scene_opened.connect(self._stop_editing)
@@ -125,7 +128,10 @@ class SurfaceBox(QWidget):
         self._is_editing = False
         title = self.picker.itemText(index)
         if index < len(SURFACES):
-            self._set_surface(BuiltIn(list(SURFACES)[index]))
+            old = self._document.scene.surface  # a penalty that suits data is in the data's own units
+            self._set_surface(
+                BuiltIn(list(SURFACES)[index], penalty=NO_PENALTY if isinstance(old, Data) else old.penalty)
+            )
         elif title in _EXAMPLES:
             self._set_surface(_EXAMPLES[title].as_surface())
         elif title == _FORMULA:
@@ -239,25 +245,36 @@ class SurfaceBox(QWidget):
         description = f"The lowest and highest {name} to search for minima. Empty to have them found"
         control = PairControl(f"Range of {name}", description, partial(self._set_range, axis))
         self._refreshers.append(
-            lambda: control.show_pair(self._document.scene.landscape.region[2 * axis : 2 * axis + 2])
+            lambda: control.show_pair(self._document.scene.landscape.own_region[2 * axis : 2 * axis + 2])
         )
         return control
 
     def _data_controls(self, data: Data) -> list[QWidget]:
         problem, design = data.landscape.problem, data.landscape.design
-        low, high = problem.minima[0].curvature or (1, 1)
+        kappa, best = label(), label(kind="quiet", wrap=True)
+
+        def current() -> Data:
+            """The same fit, with its penalty as it is now."""
+            surface = self._document.scene.surface
+            return surface if isinstance(surface, Data) else data
+
+        def refresh() -> None:
+            kappa.setText(f"κ = {wording.number(current().kappa)}")
+            best.setText(f"Best{current().proviso}: {current().best_equation}")
+
+        self._refreshers.append(refresh)
         description = "Divide each feature by its standard deviation, and centre it if there is an intercept"
         self.standardize = checkbox("Standardize", description, data.standardize)
         self.standardize.clicked.connect(
-            lambda on: self._set_surface(data.with_scaling(Scaling.STANDARD if on else Scaling.NONE))
+            lambda on: self._set_surface(current().with_scaling(Scaling.STANDARD if on else Scaling.NONE))
         )
         scaled = f" on {' and '.join(data.features)} ({data.scaling.value})" if data.scaling is Scaling.MIN_MAX else ""
         fit = f"{data.model} fit of {data.target}{scaled}"
         dropped = f"; {design.dropped:,} with a missing value dropped" if design.dropped else ""
         return [
             label(f"{data.table.name}: {fit}. {problem.rows:,} rows{dropped}.", wrap=True),
-            holder(row(self.standardize, STRETCH, label(f"κ = {wording.number(high / low)}"))),
-            label(f"Best: {data.equation(*problem.minima[0].point)}", "quiet", wrap=True),
+            holder(row(self.standardize, STRETCH, kappa)),
+            best,
         ]
 
     def _rebuild(self, surface: SurfaceChoice) -> None:
@@ -272,20 +289,20 @@ class SurfaceBox(QWidget):
             widgets += self._data_controls(surface)
         discard(self._body)
         self._body = holder(column(*widgets))
-        self._column.insertWidget(self._column.count() - 1, self._body)
-        self._more.setVisible(is_typed or any(each.advanced for each in surface.parameters))
+        self._column.insertWidget(self._column.indexOf(self.penalty), self._body)
         self._more.setText("Less" if self._is_unfolded else "More")
 
     def refresh(self) -> None:
         scene = self._document.scene
         surface, is_data = scene.surface, isinstance(scene.surface, Data)
-        controls = surface if is_data else surface.parameters
+        controls = surface.with_penalty(NO_PENALTY) if is_data else surface.parameters
         key = type(surface), controls, scene.variables, self._is_unfolded, self._other_slider
         if key != self._built_for:
             self._built_for = key
             self._rebuild(surface)
         for refresh in self._refreshers:
             refresh()
+        self.penalty.refresh(self._is_unfolded)
         self.picker.setCurrentIndex(self._index_of(surface))
         self.start.show_point(scene.common_start, scene.landscape.plane.is_line)
         shows_field = isinstance(surface, Typed) or (self._is_editing and not is_data)
@@ -295,8 +312,10 @@ class SurfaceBox(QWidget):
         if not shows_field:
             self.message.hide()
         if isinstance(surface, BuiltIn | Typed):
+            (name, tree), *parts = surface.definitions
+            definitions = (name, surface.penalty.added_to(tree, scene.problem.dimension)), *parts
             self.preview.show_definitions(
-                surface.definitions, self._document.lesson.notation, scene.variables, self._document.gesture is not None
+                definitions, self._document.lesson.notation, scene.variables, self._document.gesture is not None
             )
             if shows_field:
                 self._show_formula(surface if isinstance(surface, Typed) else surface.as_typed())

@@ -20,6 +20,7 @@ from ballbowl_gui.errors import InputError
 from ballbowl_gui.jobs import T, Work
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.landscape import Landscape
+from ballbowl_gui.maths.penalty import NO_PENALTY
 from ballbowl_gui.model import tables
 from ballbowl_gui.model.data import Data, Model, Scaling
 from ballbowl_gui.model.first_fit import first_fit, model_for, scaling_for
@@ -47,6 +48,7 @@ class ColumnsDialog(FormDialog):
         super().__init__(parent, f"Fit {table.name}", "Roll on it", 760)
         self._tasks, self._use, self._table = tasks, use, table
         self._data = self._in_use = current
+        self._penalty = current.penalty if current else NO_PENALTY
         self._is_scaling_chosen = current is not None
         self.layout_bar = LayoutBar(table, self._read_again)
         self.preview = TablePreview()
@@ -55,7 +57,8 @@ class ColumnsDialog(FormDialog):
         self.second = choice("The second feature", [], self._fit)
         self.model = choice("The model", [each.value for each in Model], self._pick_feature)
         scalings = [scaling.value for scaling in Scaling]
-        self.scaling = choice("Scaling changes κ and so the race, but not the best fit", scalings, self._pick_scaling)
+        effect = "and with a penalty the best fit too" if self._penalty else "but not the best fit"
+        self.scaling = choice(f"Scaling changes κ and so the race, {effect}", scalings, self._pick_scaling)
         self.summary = label(wrap=True)
         self._arrange()
         self.finished.connect(self._stop_work)
@@ -171,16 +174,15 @@ class ColumnsDialog(FormDialog):
         if self.second.currentIndex() > 0:
             features.append(self.second.currentText())
         data = Data(self._table, Model(self.model.currentText()), tuple(features), self.target.currentText())
-        self._data = data.with_scaling(Scaling(self.scaling.currentText()))
+        self._data = data.with_penalty(self._penalty).with_scaling(Scaling(self.scaling.currentText()))
         self._start(Topic.FIT, "Fitting", self._data.building(), self._show_fit)
 
     def _show_fit(self, surface: Landscape) -> None:
         assert self._data
-        best, dropped = surface.problem.minima[0], self._data.landscape.design.dropped
-        low, high = best.curvature or (1, 1)
+        dropped = self._data.landscape.design.dropped
         missing = f", {dropped:,} dropped for a missing value" if dropped else ""
-        counts = f"{surface.problem.rows:,} rows used{missing}. κ = {wording.number(high / low)}."
-        say(self.summary, f"{counts}\nBest fit: {self._data.equation(*best.point)}")
+        counts = f"{surface.problem.rows:,} rows used{missing}. κ = {wording.number(self._data.kappa)}."
+        say(self.summary, f"{counts}\nBest fit{self._data.proviso}: {self._data.best_equation}")
         self.preview.mark_row(None)
         self.confirm.setEnabled(True)
 

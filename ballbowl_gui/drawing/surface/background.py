@@ -1,6 +1,9 @@
 """What lies under the balls: contours or relief, the axes, and the minima."""
 
+import math
+
 import numpy as np
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from ballbowl_gui.drawing.axes import Axes, Scale
@@ -9,6 +12,7 @@ from ballbowl_gui.drawing.marks import Box, Mark
 from ballbowl_gui.drawing.strokes import draw_line, draw_segments, is_raster, pen
 from ballbowl_gui.drawing.surface.basins import Tint
 from ballbowl_gui.drawing.surface.contours import contours_of
+from ballbowl_gui.drawing.surface.feasible_set import FeasibleSet
 from ballbowl_gui.drawing.surface.flat import Flat
 from ballbowl_gui.drawing.surface.relief import Relief
 from ballbowl_gui.drawing.text import HEADING, rich
@@ -21,6 +25,7 @@ _WIDEST_OUTSIDE = 40
 """A wider name for the vertical axis would cross it, so it stands inside the plot, as the other name does."""
 _EQUALLY_LOW = 1e-9
 """A minimum within this share of the lowest is marked as boldly."""
+_APART = 12
 _IMAGE_SCALE = 1.5
 """Pixels for each of the figure's units, which gives two or more to each cell of the contours' grid."""
 _STRIP_ROWS = 128
@@ -37,6 +42,16 @@ class Background:
         self._minimum_points = self._landscape.minimum_points(height=view.region.centre[1])
         self.minima = self._minima_in_view()
         """Where each minimum in view is drawn, by its index."""
+        constraint = self._landscape.problem.penalty.constraint
+        self.feasible_set = constraint and FeasibleSet(context, view, constraint)
+        self.free_minimum = self._free_minimum()
+        """Where the best minimum would be drawn with no penalty, if that is in view and apart."""
+
+    def _free_minimum(self) -> Point | None:
+        bare = self._landscape.bare
+        points = bare.minimum_points(height=self._view.region.centre[1])[:1] if bare else []
+        spot = self._view.spot_in_view(*points[0]) if points else None
+        return spot if spot and all(math.dist(spot, each) > _APART for each in self.minima.values()) else None
 
     def _minima_in_view(self) -> dict[int, Point]:
         spots = {index: self._view.spot_in_view(*point) for index, point in enumerate(self._minimum_points)}
@@ -84,6 +99,14 @@ class Background:
             self._name_axes(painter)
         painter.setClipRect(view.box.rect)  # last, as an SVG file never widens a clip again
         yield from contours.drawing_lines(painter, view, theme.contour, self._draft)
+        if self.feasible_set:
+            if not isinstance(view, Relief):
+                self.feasible_set.draw_shade(painter)
+            self.feasible_set.draw_edge(painter)
+        if self.free_minimum:
+            painter.setPen(pen(translucent(theme.ink, 0.7), 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(*self.free_minimum), 4.5, 4.5)
         self._draw_minima(painter)
         if isinstance(view, Relief):
             view.draw_rim(painter, theme)
@@ -116,7 +139,13 @@ class Background:
             if self._landscape.plane.is_line:
                 floor = np.array([[at, view.region.bottom, at, view.region.top]])
                 draw_segments(painter, view.project_segments(floor).pieces, pen(colour, 1))
-            else:
+            is_on_edge = self.feasible_set and self.feasible_set.constraint.touches(minimum.point)
+            if is_on_edge:  # a disc clears the edge away from under the cross
+                arm += 1
+                painter.setPen(pen(colour, 1.2))
+                painter.setBrush(translucent(theme.paper, colour.alphaF()))
+                painter.drawEllipse(QPointF(x, y), 1.5 * arm + 2, 1.5 * arm + 2)
+            if is_on_edge or not self._landscape.plane.is_line:
                 draw_line(painter, x - arm, y - arm, x + arm, y + arm, pen(colour, 1.7))
                 draw_line(painter, x - arm, y + arm, x + arm, y - arm, pen(colour, 1.7))
 

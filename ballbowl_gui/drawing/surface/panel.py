@@ -76,6 +76,10 @@ class SurfacePanel(Panel):
         if tilt:
             self.view = tilted(self.view, scene, tilt, options.draft)
         self._background = Background(context, self.view, box)
+        self.feasible_set = self._background.feasible_set
+        taken = [*self._background.minima.values(), *(start.spot for start in self.starts)]
+        self.handle = self.feasible_set and self.feasible_set.handle(taken)
+        """That of the constraint, if its edge is in view."""
         self._has_arrows = View.ARROWS in scene.show or options.in_walkthrough
         self._proof = proof_picture(context, self.view) if View.PROOF in scene.show else ProofPicture([], [])
         self._balls = Balls(context, self.view, self._obstacles())
@@ -99,6 +103,8 @@ class SurfacePanel(Panel):
         minima = list(self._background.minima.values())[:_MOST_COUNTED]
         boxes = [Box.around(*start.spot, HANDLE, HANDLE) for start in self.starts]
         boxes += [Box.around(x, y, 20, 20) for x, y in minima]
+        if self.handle:
+            boxes += [self.handle.knob, self.handle.label]
         if View.SWARM in show:
             boxes += [Box.around(x, y + 26, 56, 11) for x, y in minima]
         views_with_notes = [self._has_arrows, View.SWARM in show, View.BASINS in show].count(True)
@@ -125,11 +131,23 @@ class SurfacePanel(Panel):
 
             return Mark(("start", colour), Box.around(*start.spot, x, y), draw, movable=True)
 
-        return [handle(start) for start in self.starts]
+        return [*(self.handle.marks() if self.handle else ()), *(handle(start) for start in self.starts)]
+
+    def _penalty_notes(self) -> list[str]:
+        penalty, notes = self.problem.penalty, []
+        strengths = {"ridge": penalty.ridge, "lasso": penalty.lasso}
+        if added := [f"{name} λ = {wording.number(value, 4)}" for name, value in strengths.items() if value]:
+            notes.append(f"J includes {' and '.join(added)}")
+        if penalty.constraint and not self.handle:
+            notes.append(f"Kept in the {penalty.constraint.name} r = {wording.number(penalty.constraint.radius, 4)}")
+        if self._background.free_minimum:
+            terms = [name for name, value in (strengths | {"constraint": penalty.constraint}).items() if value]
+            notes.append(f"○ the minimum with no {' or '.join(terms)}")
+        return notes
 
     @cached_property
     def _static_notes(self) -> list[_Note]:
-        notes, relief = [], self.view if isinstance(self.view, Relief) else None
+        notes, relief = self._penalty_notes(), self.view if isinstance(self.view, Relief) else None
         if relief:
             notes.append("Height: J, compressed as a logarithm" if relief.terrain.is_compressed else "Height: J")
         if not self.scene.has_equal_scales:
@@ -165,11 +183,17 @@ class SurfacePanel(Panel):
         rest = [_Note(f"{counts.sum():,} at other minima")] if counts.any() else []
         return marks, [*rest, *self._other_ends(where, counted=True)]
 
+    @property
+    def _refusal(self) -> str:
+        return self.context.simulation.selected_config.method.why_not_on(self.problem)
+
     def _basins(self) -> tuple[Tint | None, list[_Note]]:
         if View.BASINS not in self.scene.show:
             return None, []
         if not studies.has_other_starts(self.context.simulation):
             return None, [_Note("A recorded path has no basins")]
+        if refusal := self._refusal:
+            return None, [_Note(f"No basins: {refusal}")]
         study = studies.basins(self.context.simulation, self.region)
         notes = [_Note(f"{self.context.selected.label}'s basins; fainter is sooner")]
         if not study.result:
@@ -184,6 +208,8 @@ class SurfacePanel(Panel):
         simulation, selected = self.context.simulation, self.context.selected
         if not studies.has_other_starts(simulation):
             return _SwarmPicture([], [], [_Note("A recorded path has no swarm")])
+        if refusal := self._refusal:
+            return _SwarmPicture([], [], [_Note(f"No swarm: {refusal}")])
         swarm, ends = studies.swarm(simulation)
         behind = "" if swarm.holds(position) else f", at step {swarm.step:,}"
         counts: list[Mark] = []

@@ -13,6 +13,7 @@ from ballbowl_gui.drawing.pixels import channels, packed
 from ballbowl_gui.drawing.strokes import draw_segments, joined, pen
 from ballbowl_gui.drawing.surface.basins import Tint
 from ballbowl_gui.drawing.surface.contours import contours_of
+from ballbowl_gui.drawing.surface.feasible_set import SHADE_OPACITY, shade_colour
 from ballbowl_gui.drawing.surface.flat import Flat, Projected
 from ballbowl_gui.drawing.theme import Theme, mixed
 from ballbowl_gui.jobs import Work
@@ -62,7 +63,9 @@ class _Scan(NamedTuple):
 class Terrain:
     """Heights from 0 to 1 on a grid over a region."""
 
-    def __init__(self, values: Array) -> None:
+    def __init__(self, values: Array, outside: Array | None = None) -> None:
+        self.outside = outside
+        """Where a constraint forbids, if there is one."""
         self.undefined = np.isnan(values)
         defined = values[~self.undefined]
         ranked = np.sort(defined[::7]) if len(defined) else np.zeros(1)
@@ -94,7 +97,11 @@ class Terrain:
 
 @lru_cache(maxsize=2)
 def _terrain_of(landscape: Landscape, region: Region, draft: bool) -> Terrain:
-    return Terrain(contours_of(landscape, region, draft).values)
+    values, constraint = contours_of(landscape, region, draft).values, landscape.problem.penalty.constraint
+    if not constraint:
+        return Terrain(values)
+    xs, ys = region.axes(len(values))
+    return Terrain(values, ~constraint.holds(landscape.plane.lift(xs[None, :], ys[:, None])))
 
 
 @lru_cache(maxsize=2)
@@ -105,6 +112,8 @@ def _texture(terrain: Terrain, theme: Theme, tint: Tint | None) -> Array:
     if tint:
         cells = np.arange(len(colours)) * len(tint.colours) // len(colours)
         colours = tint.colours[cells[:, None], cells]
+    if terrain.outside is not None:
+        colours = colours + (channels(shade_colour(theme)) - colours) * SHADE_OPACITY * terrain.outside[..., None]
     lit = colours + terrain.light[..., None] * (0.3 * colours + 12)
     return packed(np.where(terrain.undefined[..., None], channels(theme.rule), lit))
 

@@ -58,8 +58,8 @@ class Optimiser(ABC, Generic[State]):
     """How long a step takes, in gradients, for cutting work into slices."""
     never_climbs = False
     """Whether it stays where it is rather than let J rise, as a line search does."""
-    ignores_constraints = ""
-    """The part of it, if any, that projecting each step would defeat."""
+    why_not_constrained = ""
+    """Set it if projecting each step would defeat the method. It is short enough for the ball's row."""
 
     @abstractmethod
     def init(self, problem: Oracle, theta: Array) -> State: ...
@@ -70,9 +70,7 @@ class Optimiser(ABC, Generic[State]):
 
     def why_not_on(self, problem: Problem) -> str:
         """Why it can't run on this problem at all. Empty if it can."""
-        if problem.penalty.constraint and self.ignores_constraints:
-            return f"{self.ignores_constraints} can't keep to a constraint"
-        return ""
+        return self.why_not_constrained if problem.penalty.constraint else ""
 
     @property
     def is_time_invariant(self) -> bool:

@@ -20,7 +20,7 @@ _CACHED_NUMBERS = 65_536
 """Scores are computed this many at a time, which stay in the processor's cache."""
 _MANY_ROWS = 20_000
 _MOST_PICTURED_ROWS = 500
-_MOST_NEWTON_STEPS = 100
+_MOST_NEWTON_STEPS, _STEPS_TO_SEPARATE = 100, 5
 
 
 class _WeightedRows(NamedTuple):
@@ -97,11 +97,14 @@ class Logistic(Regression):
     def safe_alpha(self) -> float:
         return 0.5 / (self._smoothness or 1.0)
 
-    def solving(self) -> Work[None]:
-        """Newton's method, halving any step that goes uphill. J is convex, so this is the only minimum."""
+    def solving(self, is_separable: bool) -> Work[None]:
+        """Newton's method, halving any step that goes uphill. J is convex, so this is the only minimum.
+
+        Separable classes have none, and a few steps only show where the domain should be.
+        """
         point = np.zeros(len(self.inputs))
         value = self.value(point)
-        for turn in range(_MOST_NEWTON_STEPS):
+        for turn in range(_STEPS_TO_SEPARATE if is_separable else _MOST_NEWTON_STEPS):
             progress = turn / (turn + 4)
             yield progress
             hessian = self.hessian(point)
@@ -116,6 +119,8 @@ class Logistic(Regression):
                 break
         self.domain = domain_around(point, self.moments, usual_score=1.0)
         yield 1.0
+        if is_separable:
+            return
         hessian = self.hessian(point)
         minimum = yield from _without_pause(partial(describe_minimum, self, point, hessian), self.rows)
         self._minima = (minimum,)
@@ -167,11 +172,11 @@ def refuse_separable(inputs: Array, targets: Array) -> None:
     if np.diff(angles, append=angles[0] + 2 * np.pi).max() >= np.pi - 1e-13:
         raise InputError(
             "the two classes are separable, but for any rows on the dividing line, so the logistic loss has no "
-            "minimum: the weights would grow for ever"
+            "minimum: the weights would grow for ever, unless the surface had a ridge, a lasso or a constraint"
         )
 
 
-def fitting(inputs: Array, targets: Array) -> Work[Logistic]:
+def fitting(inputs: Array, targets: Array, is_separable: bool = False) -> Work[Logistic]:
     problem = yield from _without_pause(partial(Logistic, inputs, targets), len(targets))
-    yield from problem.solving()
+    yield from problem.solving(is_separable)
     return problem

@@ -11,6 +11,7 @@ from ballbowl_gui.jobs import Work, finish
 from ballbowl_gui.maths.analysis.minima import finding_minima
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.formula.derive import gradient_of, hessian_of
+from ballbowl_gui.maths.formula.tree import ZERO
 from ballbowl_gui.maths.intervals.enclosure import Enclosure
 from ballbowl_gui.maths.linear_algebra import identity_like
 from ballbowl_gui.maths.penalty import Penalty
@@ -75,7 +76,7 @@ class Penalised(Problem):
             return ()
         own = yield from kinks.finding_nearest(formula.derivatives.kinks, near, self.domain.scale)
         nearest = list(dict.fromkeys([*self.penalty.kinks(self.dimension), *own]))
-        return kinks.equations_on(nearest, formula.tree + self.penalty.tree(self.dimension), self.dimension)
+        return kinks.equations_on(nearest, self.penalty.added_to(formula.tree, self.dimension), self.dimension)
 
 
 class Ridged(Penalised):
@@ -117,7 +118,7 @@ class Ridged(Penalised):
         formula = self._inner
         if not isinstance(formula, FormulaProblem):
             return None
-        term = self.penalty.tree(self.dimension)
+        term = self.penalty.added_to(ZERO, self.dimension)
         entries = zip(formula.derivatives.hessian_trees, hessian_of(gradient_of(term, self.dimension)), strict=True)
         return Enclosure(formula.tree + term, [own + added for own, added in entries])
 

@@ -55,8 +55,7 @@ def _start(bare: Landscape, problem: Problem, region: Region) -> Point:
         room = np.minimum(room, norm(choices - minimum.point[:, None]))
     room = np.where(np.isfinite(problem.value(choices)), room, -1)
     chosen = 0 if room[0] >= _TOO_NEAR * constraint.radius else room.argmax()
-    digits = 2 - int(np.floor(np.log10(constraint.radius)))
-    across, up = np.round(plane.project(choices[:, chosen]), digits).tolist()
+    across, up = map(rounded, plane.project(choices[:, chosen]).tolist())
     return across, y if plane.is_line else up
 
 
