@@ -34,9 +34,11 @@ class PenaltyControls(QWidget):
         self.ridge, self.lasso = (NumberControl(each, partial(self._set_strength, each)) for each in (RIDGE, LASSO))
         describe(self.ridge.slider, "Ridge λ: adds λ/2 times the sum of the squared weights. The left end is off")
         describe(self.lasso.slider, "Lasso λ: adds λ times the sum of the weights' sizes. The left end is off")
-        titles = ["None", *(f"{name.capitalize()}, {shape.norm_name}-norm" for name, shape in SHAPES.items())]
-        self.shape = choice("The set that the balls are kept in", titles, self._pick_shape)
-        self.shape.setMinimumWidth(px(146))
+        titles = ["None", *map(str.capitalize, SHAPES)]
+        self.shape = choice(
+            "The set that the balls are kept in: where the ∞-, 2- or 1-norm is at most r", titles, self._pick_shape
+        )
+        self.shape.setFixedWidth(px(126))
         self.radius = NumberControl(RADIUS, self._set_radius)
         self._shape_row = holder(row(label("Constraint"), STRETCH, self.shape))
         self.setLayout(column(self.ridge, self.lasso, self._shape_row, self.radius))

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from ballbowl_gui.drawing.axes import Axes, Scale
 from ballbowl_gui.drawing.context import RenderContext
@@ -19,6 +19,7 @@ from ballbowl_gui.drawing.text import HEADING, rich
 from ballbowl_gui.drawing.theme import translucent
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.arrays import Array
+from ballbowl_gui.maths.problem import Minimum
 from ballbowl_gui.maths.region import Point
 
 _WIDEST_OUTSIDE = 40
@@ -30,6 +31,15 @@ _IMAGE_SCALE = 1.5
 """Pixels for each of the figure's units, which gives two or more to each cell of the contours' grid."""
 _STRIP_ROWS = 128
 """Each strip of that image is compressed in one call."""
+
+
+def _is_best(minimum: Minimum, minima: tuple[Minimum, ...]) -> bool:
+    return minimum.value - minima[0].value <= _EQUALLY_LOW * (1 + abs(minima[0].value))
+
+
+def _draw_cross(painter: QPainter, x: float, y: float, arm: float, line_pen: QPen) -> None:
+    draw_line(painter, x - arm, y - arm, x + arm, y + arm, line_pen)
+    draw_line(painter, x - arm, y + arm, x + arm, y - arm, line_pen)
 
 
 class Background:
@@ -44,14 +54,17 @@ class Background:
         """Where each minimum in view is drawn, by its index."""
         constraint = self._landscape.problem.penalty.constraint
         self.feasible_set = constraint and FeasibleSet(context, view, constraint)
-        self.free_minimum = self._free_minimum()
-        """Where the best minimum would be drawn with no penalty, if that is in view and apart."""
+        self.free_minima = self._free_minima()
+        """Where the lowest minima would be drawn with no penalty, if they are in view and apart."""
 
-    def _free_minimum(self) -> Point | None:
-        bare = self._landscape.bare
-        points = bare.minimum_points(height=self._view.region.centre[1])[:1] if bare else []
-        spot = self._view.spot_in_view(*points[0]) if points else None
-        return spot if spot and all(math.dist(spot, each) > _APART for each in self.minima.values()) else None
+    def _free_minima(self) -> list[Point]:
+        view, bare = self._view, self._landscape.bare
+        if not bare:
+            return []
+        minima, points = bare.problem.minima, bare.minimum_points(height=view.region.centre[1])
+        lowest = (point for point, each in zip(points, minima, strict=True) if _is_best(each, minima))
+        spots = (view.spot_in_view(*point) for point in lowest if not view.hidden(*point))
+        return [spot for spot in spots if spot and all(math.dist(spot, each) > _APART for each in self.minima.values())]
 
     def _minima_in_view(self) -> dict[int, Point]:
         spots = {index: self._view.spot_in_view(*point) for index, point in enumerate(self._minimum_points)}
@@ -103,10 +116,10 @@ class Background:
             if not isinstance(view, Relief):
                 self.feasible_set.draw_shade(painter)
             self.feasible_set.draw_edge(painter)
-        if self.free_minimum:
+        for spot in self.free_minima:
             painter.setPen(pen(translucent(theme.ink, 0.7), 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(QPointF(*self.free_minimum), 4.5, 4.5)
+            painter.drawEllipse(QPointF(*spot), 4.5, 4.5)
         self._draw_minima(painter)
         if isinstance(view, Relief):
             view.draw_rim(painter, theme)
@@ -132,22 +145,19 @@ class Background:
         """A cross on each, or in one variable an upright line."""
         view, theme, minima = self._view, self._theme, self._landscape.problem.minima
         for index, (x, y) in self.minima.items():
-            minimum, point, best = minima[index], self._minimum_points[index], minima[0].value
-            is_best = minimum.value - best <= _EQUALLY_LOW * (1 + abs(best))
+            minimum, point = minima[index], self._minimum_points[index]
+            is_best = _is_best(minimum, minima)
             colour = translucent(theme.ink if is_best else theme.quiet, 0.3 if view.hidden(*point) else 1)
             arm, at = 4.5 if is_best else 3, point[0]
             if self._landscape.plane.is_line:
                 floor = np.array([[at, view.region.bottom, at, view.region.top]])
                 draw_segments(painter, view.project_segments(floor).pieces, pen(colour, 1))
-            is_on_edge = self.feasible_set and self.feasible_set.constraint.touches(minimum.point)
-            if is_on_edge:  # a disc clears the edge away from under the cross
-                arm += 1
-                painter.setPen(pen(colour, 1.2))
-                painter.setBrush(translucent(theme.paper, colour.alphaF()))
-                painter.drawEllipse(QPointF(x, y), 1.5 * arm + 2, 1.5 * arm + 2)
-            if is_on_edge or not self._landscape.plane.is_line:
-                draw_line(painter, x - arm, y - arm, x + arm, y + arm, pen(colour, 1.7))
-                draw_line(painter, x - arm, y + arm, x + arm, y - arm, pen(colour, 1.7))
+            if self.feasible_set and self.feasible_set.constraint.touches(minimum.point):
+                # It is larger, and clears the edge away from under itself.
+                _draw_cross(painter, x, y, arm + 2, pen(translucent(theme.paper, colour.alphaF()), 7))
+                _draw_cross(painter, x, y, arm + 2, pen(colour, 2.4))
+            elif not self._landscape.plane.is_line:
+                _draw_cross(painter, x, y, arm, pen(colour, 1.7))
 
     def _draw_profile(self, painter: QPainter, values: Array, levels: Array) -> None:
         """The graph of a J of one variable, along the bottom of the plot."""

@@ -11,7 +11,7 @@ from ballbowl_gui.drawing.context import RenderContext
 from ballbowl_gui.drawing.marks import Box, Mark
 from ballbowl_gui.drawing.strokes import draw_line, draw_segments, joined, pen, solid
 from ballbowl_gui.drawing.surface.flat import Flat
-from ballbowl_gui.drawing.text import LABEL, rich, tag, tag_box, tag_size
+from ballbowl_gui.drawing.text import LABEL, rich, tag, tag_box
 from ballbowl_gui.drawing.theme import Theme, mixed, translucent
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.arrays import Array
@@ -131,15 +131,13 @@ class Handle:
         self._text = rich(context.notated(_condition(constraint, is_line)), LABEL, bold=True)
         (x, y), (centre_x, centre_y) = spot, view.spot(0.0, 0.0)
         self._bearing = math.atan2(0 if is_line else y - centre_y, x - centre_x)
-        across, down = math.cos(self._bearing), math.sin(self._bearing)
-        (width, height), gap = tag_size(self._text), (_KNOB if self._has_knob else 0) + 7
-        box = tag_box(self._text, x + across * (gap + width / 2), y + down * (gap + height / 2), (0.5, 0.5))
-        self.label = box.moved_into(view.box.grown(-2))
-        if self.label.overlap(self.knob):  # there is no room outside, so it goes under or over the knob
-            side = 1 if y < view.box.bottom - 3 * height else -1
-            self.label = tag_box(self._text, x, y + side * (gap + height / 2), (0.5, 0.5)).moved_into(
-                view.box.grown(-2)
-            )
+        room, gap = view.box.grown(-2), _KNOB + 9 if self._has_knob else 8
+        outward = np.array([math.cos(self._bearing), math.sin(self._bearing)])
+        across, down = np.clip(0.5 - outward, 0, 1).tolist()
+        self.label = tag_box(self._text, x + gap * outward[0], y + gap * outward[1], (across, down)).moved_into(room)
+        if self.label.overlap(Box.around(x, y, gap / 2, gap / 2)):  # there is no room outside the set
+            side = 1 if y < room.centre[1] else -1
+            self.label = tag_box(self._text, x, y + side * gap, (0.5, 0.5 - side / 2)).moved_into(room)
 
     @property
     def knob(self) -> Box:

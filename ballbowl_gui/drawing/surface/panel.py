@@ -97,6 +97,18 @@ class SurfacePanel(Panel):
             points.append((None, self.scene.common_start))
         return [Start(owner, spot) for owner, point in points if (spot := self.view.spot_in_view(*point))]
 
+    @cached_property
+    def _notes_width(self) -> float:
+        return max([240, *(plain(note.words, SMALL).width + 20 for note in self._static_notes)])
+
+    @cached_property
+    def _has_notes_on_right(self) -> bool:
+        """A penalty can pull the minimum into the corner where they usually are, as it does for a slope on data."""
+        box, best = self.view.box, self._background.minima.get(0)
+        if not (self.problem.penalty and best) or self._has_arrows:
+            return False
+        return best[0] < box.left + box.width / 3 and best[1] < box.top + 30 + _NOTE_HEIGHT * len(self._static_notes)
+
     def _obstacles(self) -> list[Box]:
         """What the balls' names keep clear of."""
         box, show = self.view.box, self.scene.show
@@ -109,8 +121,8 @@ class SurfacePanel(Panel):
             boxes += [Box.around(x, y + 26, 56, 11) for x, y in minima]
         views_with_notes = [self._has_arrows, View.SWARM in show, View.BASINS in show].count(True)
         if notes := len(self._static_notes) + views_with_notes:
-            width = max([240, *(plain(note.words, SMALL).width + 20 for note in self._static_notes)])
-            boxes.append(Box(box.left, box.top, box.left + width, box.top + 6 + _NOTE_HEIGHT * notes))
+            left = box.right - self._notes_width if self._has_notes_on_right else box.left
+            boxes.append(Box(left, box.top, left + self._notes_width, box.top + 6 + _NOTE_HEIGHT * notes))
         if self._has_arrows and self.context.selected.result.config.method.has_part(Piece.DIVISOR):
             boxes.append(squares_box(box))
         return boxes
@@ -140,9 +152,9 @@ class SurfacePanel(Panel):
             notes.append(f"J includes {' and '.join(added)}")
         if penalty.constraint and not self.handle:
             notes.append(f"Kept in the {penalty.constraint.name} r = {wording.number(penalty.constraint.radius, 4)}")
-        if self._background.free_minimum:
+        if free := self._background.free_minima:
             terms = [name for name, value in (strengths | {"constraint": penalty.constraint}).items() if value]
-            notes.append(f"○ the minimum with no {' or '.join(terms)}")
+            notes.append(f"○ the {'minima' if len(free) > 1 else 'minimum'} with no {' or '.join(terms)}")
         return notes
 
     @cached_property
@@ -193,7 +205,7 @@ class SurfacePanel(Panel):
         if not studies.has_other_starts(self.context.simulation):
             return None, [_Note("A recorded path has no basins")]
         if refusal := self._refusal:
-            return None, [_Note(f"No basins: {refusal}")]
+            return None, [_Note(f"No basins under {self.context.selected.label}: {refusal}")]
         study = studies.basins(self.context.simulation, self.region)
         notes = [_Note(f"{self.context.selected.label}'s basins; fainter is sooner")]
         if not study.result:
@@ -209,7 +221,7 @@ class SurfacePanel(Panel):
         if not studies.has_other_starts(simulation):
             return _SwarmPicture([], [], [_Note("A recorded path has no swarm")])
         if refusal := self._refusal:
-            return _SwarmPicture([], [], [_Note(f"No swarm: {refusal}")])
+            return _SwarmPicture([], [], [_Note(f"No swarm under {selected.label}: {refusal}")])
         swarm, ends = studies.swarm(simulation)
         behind = "" if swarm.holds(position) else f", at step {swarm.step:,}"
         counts: list[Mark] = []
@@ -244,7 +256,8 @@ class SurfacePanel(Panel):
         box, marks = self.view.box, []
         for row, (words, swatch) in enumerate(notes):
             text = plain(words, SMALL, room=box.width - (36 if swatch else 20))
-            place = tag_box(text, box.left + 6, box.top + 6 + _NOTE_HEIGHT * row, style=swatch)
+            x, align = (box.right - 6, (1, 0)) if self._has_notes_on_right else (box.left + 6, (0, 0))
+            place = tag_box(text, x, box.top + 6 + _NOTE_HEIGHT * row, align, swatch)
             marks.append(tag(place, text, self.theme.ink, self.theme, swatch))
         return marks
 
