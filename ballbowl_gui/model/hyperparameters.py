@@ -89,6 +89,8 @@ def resolved(parameter: Parameter, ball: Ball, scene: Scene) -> float | None:
     reason = "the method has none"
     if ball.declaration.recurrence and parameter in ball.declaration.hyperparameters:
         reason = "this surface has no minimum with a positive definite Hessian"
+        if scene.problem.has_prox:
+            reason = "the formulas for one don't hold with a lasso or a constraint"
     raise InputError(f'{name}: no "optimal" value exists, as {reason}')
 
 

@@ -40,6 +40,14 @@ _HEADINGS = {
     Measure.LEAST_GRADIENT: ("Least gradient so far", "min ‖∇J(θ)‖"),
     Measure.VALUE: ("Cost", "J(θ)"),
 }
+_PROXIMAL_HEADINGS = _HEADINGS | {
+    Measure.GRADIENT: ("Least subgradient", "dist(0, ∂J(θ))"),
+    Measure.LEAST_GRADIENT: ("Least subgradient so far", "min dist(0, ∂J(θ))"),
+}
+_PROJECTED_HEADINGS = _HEADINGS | {
+    Measure.GRADIENT: ("Projected gradient norm", "‖P∇J(θ)‖"),
+    Measure.LEAST_GRADIENT: ("Least projected gradient", "min ‖P∇J(θ)‖"),
+}
 X_TITLE_HEIGHT = 17
 _HIGHEST_SHOWN = 1e200
 """The axis makes no room for a target or a bound above this."""
@@ -93,9 +101,11 @@ class ErrorPanel(Panel):
     def _frame(self) -> Mark:
         """The heading, the axes and the rounding floor."""
         notated, theme, box = self.context.notated, self.theme, self.axes.box
-        title, symbol = map(notated, _HEADINGS[self.measure])
+        penalty = self.problem.penalty
+        headings = _PROXIMAL_HEADINGS if penalty.lasso else _PROJECTED_HEADINGS if penalty.constraint else _HEADINGS
+        title, symbol = map(notated, headings[self.measure])
         if self.measure == Measure.GRADIENT and not self.context.has_minimum:
-            title = "No minimum found: gradient norm"
+            title = f"No minimum found: {title.lower()}"
         are_built_in = all(ball.result.config.method.is_built_in for ball in self.context.visible_balls)
         cost = "gradient evaluations" if are_built_in else "evaluations"  # a user's method may take no gradient
         x_title = plain(cost if self.scene.evaluations else notated("iteration k"))
