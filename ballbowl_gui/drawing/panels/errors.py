@@ -29,6 +29,7 @@ from ballbowl_gui.drawing.theme import mixed, translucent
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.arrays import Array, rounded
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.ensembles.bands import BAND_SEEDS, Band
 from ballbowl_gui.model import studies
 from ballbowl_gui.model.scene import Scene
@@ -106,8 +107,9 @@ class ErrorPanel(Panel):
         title, symbol = map(notated, headings[self.measure])
         if self.measure == Measure.GRADIENT and not self.context.has_minimum:
             title = f"No minimum found: {title.lower()}"
-        are_built_in = all(ball.result.config.method.is_built_in for ball in self.context.visible_balls)
-        cost = "gradient evaluations" if are_built_in else "evaluations"  # a user's method may take no gradient
+        methods = [ball.result.config.method for ball in self.context.visible_balls]
+        counts_values = any(each.search is not Search.NONE or not each.is_built_in for each in methods)
+        cost = "evaluations" if counts_values else "gradient evaluations"
         x_title = plain(cost if self.scene.evaluations else notated("iteration k"))
 
         def draw(painter: QPainter) -> None:
@@ -135,7 +137,10 @@ class ErrorPanel(Panel):
     @cached_property
     def _timed_marks(self) -> list[TimedMark]:
         targets = target_marks(self.context, self._target, self.axes) if self._target else []
-        return [*targets, *milestone_marks(self.context, self._curves, self.axes)]
+        return [
+            *targets,
+            *milestone_marks(self.context, self._segments, self.axes, [each.mark.box for each in targets]),
+        ]
 
     def _corner_notes(self) -> list[Mark]:
         box, theme, notes = self.axes.box, self.theme, []

@@ -128,8 +128,8 @@ def squaring_bound(case: Case) -> Theory:
     return Theory((line,), "Each error is at most half the square of the last: the correct digits double.")
 
 
-def _order_line(outcome: Outcome, measure: Measure, order: Rate) -> Line | None:
-    """eₖ₊₁ = Ceₖ^q, through the last two errors above the floor."""
+def _order_line(outcome: Outcome, measure: Measure, order: Rate, first: int) -> Line | None:
+    """eₖ₊₁ = Ceₖ^q from the first step on, through the last two errors above the floor."""
     errors, q = outcome.errors(measure), order.value
     end = int(rates.usable_until(errors, outcome.floor(measure)))
     if end < 2 or not 0 < errors[end] < errors[end - 1] / 2:
@@ -137,7 +137,7 @@ def _order_line(outcome: Outcome, measure: Measure, order: Rate) -> Line | None:
     shrink = errors[end] / errors[end - 1]
 
     def at(k: Array) -> Array:
-        return errors[end - 1] * shrink ** ((q ** (k - end + 1) - 1) / (q - 1))
+        return np.where(k >= first, errors[end - 1] * shrink ** ((q ** (k - end + 1) - 1) / (q - 1)), np.nan)
 
     return Line(LineKind.SLOPE, measure, at, f"of order {wording.number(q)}", order)
 
@@ -163,9 +163,10 @@ def local_order(case: Case) -> Theory | None:
         sentence = f"The Hessian isn't Lipschitz at this minimum, so Newton's order is only {order.figure}, not 2."
     else:
         return None
-    both = (_order_line(case.outcome, measure, order) for measure in (Measure.DISTANCE, Measure.GAP))
+    since = None if case.search is Search.NONE else full_steps_since(case.outcome)
+    both = (_order_line(case.outcome, measure, order, since or 0) for measure in (Measure.DISTANCE, Measure.GAP))
     lines = tuple(line for line in both if line)
-    if case.search is not Search.NONE and (since := full_steps_since(case.outcome)):
+    if since:
         sentence = f"From k = {since:,} the search takes the full step. {sentence}"
     return Theory(lines, sentence) if lines or case.outcome.status is Status.CONVERGED else None
 
