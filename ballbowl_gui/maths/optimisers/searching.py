@@ -53,7 +53,7 @@ class Searching(Method[SearchingState]):
     tells_steps = True
     takes_batches = False
     never_climbs = True
-    ignores_constraints = "a line search"
+    why_not_constrained = "line search can't be constrained"
 
     @property
     def name(self) -> str:
