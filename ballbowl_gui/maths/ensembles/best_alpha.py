@@ -7,7 +7,7 @@ count, a run's end is its worst gap in the last tenth of the horizon, and the wo
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -117,10 +117,12 @@ class _Ladder:
         is_too_timid = rung > inner and end > _PROMISING * self._trials.first_gap
         return is_too_timid or end < _PROMISING * self._ends.get(inner, math.inf)
 
-    def is_vetted(self, rung: int) -> bool:
-        return rung - 1 in self.gaps and rung + 1 in self.gaps
+    def improvements(self) -> Iterable[int]:
+        """The best first. Each has had both neighbours tried, and ranks above the present step size."""
+        vetted = self.ranked(rung for rung in self.gaps if rung - 1 in self.gaps and rung + 1 in self.gaps)
+        return filter(self._beats_present, takewhile(lambda rung: _alpha(rung) != self._present, vetted))
 
-    def beats_present(self, rung: int) -> bool:
+    def _beats_present(self, rung: int) -> bool:
         """Even at the very last step, it must be no worse."""
         gaps, present = self.gaps[rung], self.present_gaps
         assert present is not None
@@ -198,8 +200,7 @@ def finding_best_alpha(
     effort = max(config.effort(problem) * trials.seeds, problem.effort.total) * max(1, steps / _LONG_HORIZON)
     strides = next(each for most, each in _STRIDES.items() if effort <= most)
     yield from _climbing(ladder, _rung(default), strides)
-    vetted = ladder.ranked(filter(ladder.is_vetted, ladder.gaps))
-    finalists = list(islice(filter(ladder.beats_present, vetted), _MOST_CHECKS))
+    finalists = list(islice(ladder.improvements(), _MOST_CHECKS))
     if not finalists:
         return None
     before = yield from _running(problem, config, steps)

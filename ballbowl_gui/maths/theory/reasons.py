@@ -51,7 +51,7 @@ def _changing_step(case: Case) -> str:
         return "a line search chooses each one afresh"
     if schedule_of(case).warmup > 1:
         return "this one has a warm-up and a schedule" if shrinking_step(case) else "this one has a warm-up"
-    return "this one is shrinking"
+    return "this one follows a schedule" if schedule_of(case).has_finite_sum else "this one is shrinking"
 
 
 def noise_or_schedule(case: Case) -> str | None:
