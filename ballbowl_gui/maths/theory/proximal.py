@@ -15,6 +15,7 @@ from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.theory.descent import PLAIN_RUN, convex_gap, is_worth_a_line, proved_where, steps_since
 from ballbowl_gui.maths.theory.hypotheses import constant_step, exact_gradients
 from ballbowl_gui.maths.theory.lines import ROUNDING
+from ballbowl_gui.maths.theory.reasons import altered_rule
 from ballbowl_gui.maths.theory.theorem import Case, Extra, Line, LineKind, Theory, theorem
 from ballbowl_gui.maths.wording import number, number_beside
 
@@ -88,7 +89,9 @@ def fista(case: Case) -> Theory | None:
 
 def why_no_bound(case: Case, most_alpha_L: int) -> str:
     """For a method whose theorem holds up to this αL."""
-    if not exact_gradients(case) or not constant_step(case) or case.extras - {Extra.PROX}:
+    if reason := altered_rule(case):
+        return reason
+    if not exact_gradients(case) or not constant_step(case):
         return "No bound: the theorem is for the plain method, with exact gradients and a constant step size."
     known = case.problem.smooth_part.function_class
     if known.smoothness and case.alpha * known.smoothness >= most_alpha_L and not (case.proof and case.proof.smooth):
