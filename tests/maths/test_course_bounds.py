@@ -159,6 +159,13 @@ def test_the_proximal_lines_are_the_textbooks(penalty):
     assert "no theorem" in result(surface, "momentum").theory.sentence
 
 
+def test_a_long_step_from_outside_the_set_has_its_bound_from_the_first_point_inside():
+    surface = {"formula": "((x - 1.2)^2 + y^2)/2", "constraint": {"box": 1}}
+    found = result(surface, {"method": "gd", "alpha": 1.9}, start=[1.6, 0], steps=8)
+    lines, over = exceeded(found.outcome, found.theory)
+    assert lines and not over and np.isnan(found.theory.first("gap").at(K[:1]))
+
+
 def random_penalty(rng):
     penalty = {"ridge": 10 ** rng.uniform(-2, 0)} if rng.random() < 0.25 else {}
     if rng.random() < 0.5:

@@ -96,6 +96,45 @@ def test_an_exact_search_stops_at_the_first_dip():
     assert count > 3 * RUNS
 
 
+def backtracked_runs(name):
+    """For each, the gradients and the moves of its first steps, as rows."""
+    formula = "sin(3x) + cos(2y) + (x^2 + x y + y^2)/5"
+    for start in np.random.default_rng(6).uniform(-2, 2, (40, 2)).tolist():
+        points = outcome({"formula": formula}, {"method": name, "search": "backtracking"}, start=start, steps=4).points
+        gradients = [[slope(SMOOTH[formula], point, axis) for axis in np.eye(2)] for point in points[:-1]]
+        yield np.array(gradients), np.diff(points, axis=0)
+
+
+def unit(vector):
+    return vector / np.linalg.norm(vector)
+
+
+def test_conjugate_gradient_restarts_when_beta_is_negative_or_its_direction_is_uphill():
+    restarts = Counter()
+    for gradients, moves in backtracked_runs("cg"):
+        p = -gradients[0]
+        for old, g, move in zip(gradients[:-1], gradients[1:], moves[1:], strict=True):
+            beta = g @ (g - old) / (old @ old)
+            p = -g + max(beta, 0) * p
+            restarts.update(negative=int(beta < 0), uphill=int(g @ p >= 0))
+            p = p if g @ p < 0 else -g
+            assert unit(move) == pytest.approx(unit(p), abs=1e-7)
+    assert min(restarts["negative"], restarts["uphill"]) > 0
+
+
+def test_bfgs_learns_nothing_from_a_step_that_curves_downward():
+    skipped = 0
+    for gradients, moves in backtracked_runs("bfgs"):
+        B = np.eye(2)
+        for s, y, g, move in zip(moves[:-1], np.diff(gradients, axis=0), gradients[1:], moves[1:], strict=True):
+            if s @ y > 0:
+                side = np.eye(2) - np.outer(s, y) / (s @ y)
+                B = side @ B @ side.T + np.outer(s, s) / (s @ y)
+            skipped += s @ y <= 0
+            assert unit(move) == pytest.approx(unit(-B @ g), abs=1e-7)
+    assert skipped > 0
+
+
 def test_exact_steps_turn_right_angles():
     moves = np.diff(
         outcome(bowl(12, 1, 25), {"method": "gd", "search": "exact"}, start=[1, 0.3], steps=9).points, axis=0
@@ -227,6 +266,13 @@ def test_a_swarm_takes_the_steps_that_each_ball_would(ball):
         alone = finished(problem, config.method.tuned({"alpha": alpha}), starts[:, index], 4)
         expected = [np.nan] * 2 if alone.stop else alone.points[4]
         assert together[4][:, index] == pytest.approx(expected, abs=1e-9, nan_ok=True)
+
+
+def test_a_swarm_that_waits_for_its_axis_is_not_taken_to_be_at_rest():
+    found, together = result("bowl", "coordinate", start=[0, 1], steps=4), {}
+    ensemble = Ensemble(found.outcome.run.problem, found.config, np.array([[0.0] * 9_000, [1.0] * 9_000]))
+    finish(ensemble.racing(4, together.__setitem__, 0))
+    assert [together[step][1].max() for step in (1, 2, 3, 4)] == [1, 0, 0, 0]
 
 
 def test_coordinate_descent_in_many_dimensions_is_gauss_seidel():
