@@ -12,6 +12,7 @@ from ballbowl_gui.app.topics import Topic
 from ballbowl_gui.model import tune_all
 
 _REPORT_MS = 12_000
+_DROPPED = "Tuning has stopped, as the race has changed."
 
 
 class Tuner:
@@ -35,10 +36,13 @@ class Tuner:
         if self._open_race() != self._subject:
             if Topic.TUNE in self._tasks.running:
                 self._tasks.cancel(Topic.TUNE)
-                self._notices.show_success("Tuning has stopped, as the race has changed.")
+                self._notices.show_success(_DROPPED)
             self._notices.dismiss(Topic.TUNE)
 
     def _apply(self, verdicts: list[tune_all.Verdict]) -> None:
+        if self._open_race() != self._subject:
+            self._notices.show_success(_DROPPED)
+            return
         scene, notation = self._document.scene, self._document.lesson.notation
         text = tune_all.report(verdicts, self._player.simulation.labels(notation), scene, notation)
         self._document.edit(tune_all.with_verdicts(scene, verdicts))

@@ -77,7 +77,7 @@ def _by_features(configs: list[RunConfig]) -> list[str]:
         for each in methods
     ]
     telling = [words for words in zip(*map(_features, configs), strict=True) if len(set(words)) > 1]
-    return [", ".join(filter(None, words)) for words in zip(searches, *telling, strict=True)]
+    return [" + ".join(filter(None, words)) for words in zip(searches, *telling, strict=True)]
 
 
 def _indices_by_value(values: Mapping[int, str]) -> dict[str, list[int]]:

@@ -113,7 +113,8 @@ def tuning_all(scene: Scene) -> Work[list[Verdict]]:
 
 def race_of(scene: Scene) -> Hashable:
     """All that the verdicts depend on. They outlast any other change to the scene."""
-    return scene.surface, scene.balls, scene.common_start, scene.horizon, scene.seed
+    methods = tuple(ball.declaration for ball in scene.balls)  # a user's may be loaded again
+    return scene.surface, scene.balls, methods, scene.common_start, scene.horizon, scene.seed
 
 
 def with_verdicts(scene: Scene, verdicts: Sequence[Verdict]) -> Scene:

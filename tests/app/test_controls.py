@@ -139,9 +139,8 @@ def test_adding_duplicating_hiding_and_removing_balls(drive):
     app = drive(scene("bowl", "gd"))
     balls = app.window.sidebar.balls
     app.key("Ctrl+B")
-    QTest.mouseClick(
-        balls.menu, Qt.MouseButton.LeftButton, pos=balls.menu.actionGeometry(balls.menu.actions()[5]).center()
-    )
+    adam = next(action for action in balls.menu.actions() if action.text() == "Adam")
+    QTest.mouseClick(balls.menu, Qt.MouseButton.LeftButton, pos=balls.menu.actionGeometry(adam).center())
     app.activate()
     app.key("D")
     app.type_into(balls.controls.parameter_controls["alpha"].field, "0.5")
@@ -170,7 +169,7 @@ def assert_lists_are_whole(app, owner, count):
 def test_drop_down_lists_show_every_choice_in_full(drive):
     app = drive()
     app.click(app.window.sidebar.balls.controls.more)
-    assert_lists_are_whole(app, app.window, count=3)
+    assert_lists_are_whole(app, app.window, count=4)
     app.activate()
     QApplication.clipboard().setText("hours spent revising in the week before,score\n1,3\n2,4\n3,7\n")
     app.key("Ctrl+V")

@@ -72,7 +72,7 @@ def test_coordinate_descents_slope_is_the_correlation():
         ("rosenbrock", {"method": "gd", "search": "exact"}, "strongly convex"),
         ("quartic", {"method": "gd", "search": "backtracking"}, "singular Hessian"),
         ("bowl", {"method": "fista", "alpha": 0.1001}, "1/L = 0.1."),
-        ("bowl", {"method": "fista", "clip": 0.1}, "plain method"),
+        ("bowl", {"method": "fista", "clip": 0.1}, "clipped"),
         ("rosenbrock", "fista", "No bound"),
     ],
     ids=str,
