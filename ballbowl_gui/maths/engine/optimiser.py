@@ -23,6 +23,10 @@ class Direction(NamedTuple):
     """The denominator, for each coordinate."""
     model: Array | None = None
     """The matrix B of a vector that is Bg. It stands for the inverse of J's Hessian."""
+    share: Numbers | None = None
+    """The multiple of its last direction that the method worked out, even if it then chose to carry none."""
+    axis: int | None = None
+    """The only coordinate that may move."""
 
 
 class StepInfo(NamedTuple):
@@ -37,6 +41,11 @@ class StepInfo(NamedTuple):
     """The point at which the gradient was taken, if that is not θ."""
     trials: tuple[Trial, ...] = ()
     """A lone ball's line search, in order, after one that stands for t = 0."""
+
+    @property
+    def sampled_gradient(self) -> Array:
+        """As the oracle gave it."""
+        return self.gradient if self.raw_gradient is None else self.raw_gradient
 
 
 class Stuck(Exception):

@@ -217,5 +217,9 @@ class Run:
         *_, info = walker.walk(step + 1 - checkpoint.step)
         self._latest_replay = walker.checkpoint
         point = self._points[step]
-        true_gradient = info.gradient if info and not self.sampling else self.problem.gradient(point)
+        assert info
+        true_gradient = info.sampled_gradient
+        if self.sampling:
+            differentiated = self.problem.smooth_part if self.optimiser.is_proximal else self.problem
+            true_gradient = differentiated.gradient(point if info.look_ahead is None else info.look_ahead)
         return Update(point, walker.theta, true_gradient, info)

@@ -50,6 +50,7 @@ class BFGS(DescentMethod[BFGSState]):
     latex = ASSIGNMENT + r"⟦model:B⟧\,⟦gradient:\nabla J⟧,\quad ⟦model:B \approx H^{-1}⟧"
     parts = (parts.GRADIENT,)
     searches = (Search.WOLFE, Search.EXACT, Search.BACKTRACKING)
+    is_superlinear = True
     relative_effort = 4
     ignores_step_count = True
 

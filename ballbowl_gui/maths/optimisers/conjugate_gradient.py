@@ -52,7 +52,7 @@ class ConjugateGradient(DescentMethod[ConjugateGradientState]):
         is_kept = (beta > 0) & (beta < np.inf) & is_downhill
         carried = choose(is_kept, beta, 0.0) * state.direction
         vector = gradient + carried
-        return Direction(vector, carried), ConjugateGradientState(gradient, vector)
+        return Direction(vector, carried, share=beta), ConjugateGradientState(gradient, vector)
 
     def default_alpha(self, defaults: Defaults) -> float:
         return 1.0

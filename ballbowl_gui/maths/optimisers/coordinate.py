@@ -44,7 +44,7 @@ class CoordinateDescent(DescentMethod[CoordinateState]):
     ) -> tuple[Direction, CoordinateState]:
         vector = np.zeros(gradient.shape)
         vector[state.axis] = gradient[state.axis]
-        return Direction(vector), CoordinateState((state.axis + 1) % len(theta))
+        return Direction(vector, axis=state.axis), CoordinateState((state.axis + 1) % len(theta))
 
     def default_alpha(self, defaults: Defaults) -> float:
         return defaults.alpha

@@ -68,6 +68,8 @@ class Method(Optimiser[State]):
     """None unless it has the usual step size α, whose default follows the problem."""
     searches: ClassVar[tuple[Search, ...]] = ()
     """The line searches that it offers. The first is its default."""
+    is_superlinear = False
+    """Whether eₖ₊₁/eₖ should fall to 0, at no rate that a line could show. Then the card lists those ratios."""
     default_batch: int | None = None
     relative_effort = 1
     """How long a step takes, in gradients, for cutting work into slices."""

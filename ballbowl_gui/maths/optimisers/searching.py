@@ -79,6 +79,10 @@ class Searching(Method[SearchingState]):
         return self.base.searches
 
     @property
+    def is_superlinear(self) -> bool:  # type: ignore[override]
+        return self.base.is_superlinear
+
+    @property
     def relative_effort(self) -> int:  # type: ignore[override]
         return self.base.relative_effort + self.line_search.relative_effort
 
