@@ -1,6 +1,7 @@
 """The app's own words are written in θ, J, α and k.
 
 A lesson may ask for x, f, η and t instead, and a typed formula brings its own names for the coordinates.
+A search's step t, a look-ahead point z and a direction p give way to any other use of their letters.
 """
 
 import re
@@ -22,7 +23,10 @@ class Notation(StrEnum):
 
 _LETTERS = {"θ": "x", "α": "η", "J": "f", "k": "t", "ᵏ": "ᵗ"}
 _POINT = r"θ_\{[12]\}|θ[₁₂*]|\(θ\)"
-_SYMBOL = re.compile(rf"{_POINT}|[θαᵏ]|(?<![A-Za-z])J(?![A-Za-z])|(?:(?<![A-Za-z])|(?<=\+ c))k(?![A-Za-z])")
+_STAND_INS = {"t": "tγτσ", "z": "zywu", "p": "pdqr"}
+"""The letters that each may be written as, best first."""
+_GIVING_WAY = r"(?<![A-Za-z'’])[tzp](?![A-Za-z'’])"
+_SYMBOL = re.compile(rf"{_POINT}|[θαᵏ]|(?<![A-Za-z])J(?![A-Za-z])|(?:(?<![A-Za-z])|(?<=\+ c))k(?![A-Za-z])|{_GIVING_WAY}")
 _RULE_LETTERS = set("αβρεηJfHgkmstv")
 """What the methods' rules already use, in either notation."""
 
@@ -51,8 +55,16 @@ def listed(variables: tuple[str, ...], mark: str = "") -> str:
 
 
 @lru_cache(maxsize=16)
+def _stand_ins(notation: Notation, variables: tuple[str, ...]) -> dict[str, str]:
+    taken = {split_name(name).letter for name in variables}
+    taken |= {rule_letter(variables)} if variables else set()
+    taken |= set(_LETTERS.values()) if notation == Notation.X else set()
+    return {letter: next(each for each in choices if each not in taken) for letter, choices in _STAND_INS.items()}
+
+
+@lru_cache(maxsize=16)
 def _spellings(notation: Notation, variables: tuple[str, ...]) -> dict[str, str]:
-    """What each match of `_SYMBOL` becomes."""
+    """What each of the other matches of `_SYMBOL` becomes."""
     letters = _LETTERS if notation == Notation.X else {letter: letter for letter in _LETTERS}
     if not variables:
         vector = letters["θ"]
@@ -77,7 +89,7 @@ def notated(text: str, notation: Notation, variables: tuple[str, ...] = ()) -> s
     """Never for a user's own text. Their `variables` go in for θ, θ₁ and θ₂, and are never changed themselves."""
     if notation == Notation.THETA and not variables:
         return text
-    spellings = _spellings(notation, variables)
+    spellings = _spellings(notation, variables) | _stand_ins(notation, variables)
     return _SYMBOL.sub(lambda match: spellings[match.group()], text)
 
 
@@ -87,4 +99,5 @@ def rule_letter(variables: tuple[str, ...]) -> str:
 
 
 def notated_rule(latex: str, notation: Notation, variables: tuple[str, ...]) -> str:
-    return notated(latex, notation, (rule_letter(variables),) if variables else ())
+    spellings = _spellings(notation, (rule_letter(variables),) if variables else ()) | _stand_ins(notation, variables)
+    return _SYMBOL.sub(lambda match: spellings[match.group()], latex)

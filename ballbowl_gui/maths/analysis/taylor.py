@@ -10,6 +10,13 @@ from ballbowl_gui.maths.engine.update import Update
 from ballbowl_gui.maths.problem import Problem
 
 _ROWS_AT_ONCE = 250_000
+_JUST_AHEAD = 1e-9
+"""In steps."""
+
+
+def in_slices(places: Array, problem: Problem) -> list[Array]:
+    """So that J can be worked out at each lot without a pause."""
+    return np.array_split(places, min(len(places), 1 + len(places) * problem.effort.rows // _ROWS_AT_ONCE))
 
 
 @dataclass(frozen=True)
@@ -27,7 +34,12 @@ class Slice:
     def along(cls, problem: Problem, update: Update) -> "Slice | None":
         """None if the ball does not move, or J has no Taylor series there."""
         point, move = update.point, update.move
-        value, slope = float(problem.value(point)), float(update.true_gradient @ move)
+        gradient = update.true_gradient
+        if problem.has_prox:  # a lasso has a kink at 0, and the slope that counts is that on the step's side
+            gradient = problem.gradient(np.where(point == 0, _JUST_AHEAD * move, point))
+        elif update.origin is not point:
+            gradient = problem.gradient(point)
+        value, slope = float(problem.value(point)), float(gradient @ move)
         curvature = float(move @ problem.hessian(point) @ move)
         if not (move.any() and np.isfinite([value, slope, curvature]).all()):
             return None
@@ -42,7 +54,7 @@ class Slice:
 
     def changes(self, deltas: Array) -> Work[Array]:
         values = []
-        for some in np.array_split(deltas, 1 + len(deltas) * self.problem.effort.rows // _ROWS_AT_ONCE):
+        for some in in_slices(deltas, self.problem):
             values.append(self.problem.value(self.point[:, None] + some * self.move[:, None]))
             yield 0.0
         return np.concatenate(values) - self.value

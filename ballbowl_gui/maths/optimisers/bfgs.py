@@ -47,8 +47,8 @@ class BFGS(DescentMethod[BFGSState]):
     name = "bfgs"
     title = "BFGS"
     family = Family.CURVATURE
-    latex = ASSIGNMENT + r"⟦model:B⟧\,⟦gradient:\nabla J⟧,\quad ⟦model:B \approx H^{-1}⟧"
-    parts = (parts.GRADIENT,)
+    latex = ASSIGNMENT + r"⟦learned:B⟧\,⟦gradient:\nabla J⟧,\quad ⟦learned:B \approx H^{-1}⟧"
+    parts = (parts.GRADIENT, parts.LEARNED_MODEL)
     searches = (Search.WOLFE, Search.EXACT, Search.BACKTRACKING)
     is_superlinear = True
     relative_effort = 4

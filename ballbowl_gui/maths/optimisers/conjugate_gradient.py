@@ -37,7 +37,7 @@ class ConjugateGradient(DescentMethod[ConjugateGradientState]):
     title = "Conjugate gradient"
     family = Family.CURVATURE
     latex = r"p \leftarrow ⟦carried:βp⟧ - ⟦gradient:\nabla J⟧,\quad ⟦step:θ⟧ \leftarrow θ + ⟦step:α⟧\,p"
-    parts = (parts.GRADIENT, parts.MEAN_GRADIENT)
+    parts = (parts.GRADIENT, parts.LAST_DIRECTION)
     searches = (Search.EXACT, Search.WOLFE, Search.BACKTRACKING)
     ignores_step_count = True
 

@@ -30,8 +30,8 @@ class CoordinateDescent(DescentMethod[CoordinateState]):
     name = "coordinate"
     title = "Coordinate"
     family = Family.GRADIENT
-    latex = ASSIGNMENT + r"⟦gradient:g_i e_i⟧,\quad i \text{ in turn}"
-    parts = (parts.GRADIENT,)
+    latex = ASSIGNMENT + r"⟦gradient:g_i⟧\,⟦axis:e_i⟧,\quad ⟦axis:i\ \mathrm{in\ turn}⟧"
+    parts = (parts.GRADIENT, parts.ONE_AXIS)
     searches = (Search.EXACT, Search.BACKTRACKING, Search.WOLFE, Search.NONE)
     takes_batches = False
     ignores_step_count = True

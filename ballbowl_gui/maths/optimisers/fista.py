@@ -33,8 +33,11 @@ class FISTA(DescentMethod[FISTAState]):
     name = "fista"
     title = "FISTA"
     family = Family.MOMENTUM
-    latex = r"⟦step:θ⟧ \leftarrow ⟦prox:\mathrm{prox}⟧(⟦look_ahead:z⟧ - ⟦step:α⟧\,⟦gradient:\nabla J(z)⟧)"
-    parts = (parts.GRADIENT,)
+    latex = (
+        r"⟦look_ahead:z \leftarrow θ + β_k\,(θ - θ_{\mathrm{last}})⟧,\quad "
+        r"⟦step:θ⟧ \leftarrow ⟦look_ahead:z⟧ - ⟦step:α⟧\,⟦gradient:\nabla J(z)⟧"
+    )
+    parts = (parts.LOOK_AHEAD, parts.GRADIENT)
     is_proximal = True
 
     def init(self, problem: Oracle, theta: Array) -> FISTAState:

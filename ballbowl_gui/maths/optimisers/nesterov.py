@@ -7,6 +7,7 @@ import numpy as np
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.engine.optimiser import Direction
 from ballbowl_gui.maths.engine.oracle import Oracle
+from ballbowl_gui.maths.optimisers import parts
 from ballbowl_gui.maths.optimisers.method import (
     ASSIGNMENT,
 )
@@ -71,6 +72,7 @@ class Nesterov(Momentum):
     name = "nesterov"
     title = "Nesterov"
     latex = r"v \leftarrow βv + g,\quad " + ASSIGNMENT + r"(⟦gradient:g⟧ + ⟦carried:βv⟧)"
+    parts = (parts.CLASSICAL_ITERATE, parts.GRADIENT, parts.OVERSHOOT)
     recurrence = _Recurrence()
     theorems = (quadratic.bound(recurrence), stochastic.exact_mean(recurrence), quadratic.local_slope(recurrence))
 

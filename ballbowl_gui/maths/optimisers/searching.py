@@ -15,7 +15,7 @@ from ballbowl_gui.maths.engine.search.ray import Ray
 from ballbowl_gui.maths.engine.search.wolfe import Wolfe
 from ballbowl_gui.maths.optimisers.descent import TRICKS, DescentMethod
 from ballbowl_gui.maths.optimisers.method import ALPHA, Family, Method
-from ballbowl_gui.maths.optimisers.parts import Part
+from ballbowl_gui.maths.optimisers.parts import SEARCH, Part
 from ballbowl_gui.maths.parameter import Parameter, declared_parameters
 from ballbowl_gui.maths.problem import Problem
 from ballbowl_gui.maths.theory.theorem import Case, Theorem
@@ -64,7 +64,7 @@ class Searching(Method[SearchingState]):
 
     @property
     def parts(self) -> tuple[Part, ...]:  # type: ignore[override]
-        return self.base.parts
+        return *self.base.parts, SEARCH
 
     @property
     def theorems(self) -> tuple[Theorem, ...]:  # type: ignore[override]
