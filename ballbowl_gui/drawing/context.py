@@ -11,6 +11,7 @@ from ballbowl_gui.drawing.theme import LIGHT, BallStyle, Theme, ball_styles
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.arrays import FloatOrArray
+from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.region import Point
 from ballbowl_gui.model.notation import Notation, notated
 from ballbowl_gui.model.result import Result
@@ -74,6 +75,10 @@ class DrawnBall(NamedTuple):
     style: BallStyle
     result: Result
     is_selected: bool
+
+    @property
+    def searches(self) -> bool:
+        return self.result.config.method.search is not Search.NONE
 
 
 def _drawn_balls(simulation: Simulation, results: tuple[Result, ...], options: RenderOptions) -> tuple[DrawnBall, ...]:

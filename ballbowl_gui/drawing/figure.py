@@ -13,7 +13,7 @@ from ballbowl_gui.drawing.panels.curves import measuring
 from ballbowl_gui.drawing.panels.errors import ErrorPanel
 from ballbowl_gui.drawing.panels.fit import FitPanel
 from ballbowl_gui.drawing.panels.results import Results
-from ballbowl_gui.drawing.panels.slice import SlicePanel
+from ballbowl_gui.drawing.panels.slice import slice_panel
 from ballbowl_gui.drawing.panels.tuning import TuningPanel
 from ballbowl_gui.drawing.placing import LabelAnchors
 from ballbowl_gui.drawing.surface import contours
@@ -29,7 +29,7 @@ PRESENTING_HEIGHT = SMALL / 0.025
 _PANELS: dict[str, Callable[[RenderContext, Box], Panel]] = {
     "surface": SurfacePanel,
     "fit": FitPanel,
-    "slice": SlicePanel,
+    "slice": slice_panel,
     "map": TuningPanel,
     "card": Card,
     "results": Results,

@@ -33,6 +33,11 @@ def _comfortable_height(views: int, error_panels: int) -> float:
     return views * _VIEW_HEIGHT + error_panels * _ERRORS_HEIGHT
 
 
+def _tells_a_search(context: RenderContext) -> bool:
+    """Its walk-through speaks of what only the slice shows, so that takes the side column for the while."""
+    return context.options.in_walkthrough and context.selected.searches
+
+
 def _side_column(context: RenderContext, column: Box, with_card: bool, is_cramped: bool) -> dict[str, Box]:
     """The views that are on, then as many error panels as have room, then the card if it has room.
 
@@ -42,6 +47,8 @@ def _side_column(context: RenderContext, column: Box, with_card: bool, is_crampe
     measures = _measures_of(context)
     if views and context.scene.target and Measure.GAP in measures:
         measures = [Measure.GAP]
+    if _tells_a_search(context):
+        views, measures = ["slice"], []
     fewest, most = (0, 1) if views else (1, 2)
     measures = measures[:most]
 
@@ -73,7 +80,8 @@ def layout(context: RenderContext) -> dict[str, Box]:
     page = Box(0, 0, options.width, options.height).inset(_MARGIN, _MARGIN - 4, _MARGIN, _MARGIN - 4)
     wants_card = (scene.card and not scene.results) or options.in_walkthrough
     with_card = wants_card and not options.only
-    has_side = not options.only and bool(scene.panels or _VIEW_WEIGHTS.keys() & set(scene.show))
+    has_views = bool(_VIEW_WEIGHTS.keys() & set(scene.show)) or _tells_a_search(context)
+    has_side = not options.only and (bool(scene.panels) or has_views)
     split = page.right - min(max(_COLUMN_SHARE * page.width, _COLUMN_WIDTH), page.width / 2)
     card_is_below = with_card and not has_side
 

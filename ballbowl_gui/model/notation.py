@@ -26,7 +26,9 @@ _POINT = r"θ_\{[12]\}|θ[₁₂*]|\(θ\)"
 _STAND_INS = {"t": "tγτσ", "z": "zywu", "p": "pdqr"}
 """The letters that each may be written as, best first."""
 _GIVING_WAY = r"(?<![A-Za-z'’])[tzp](?![A-Za-z'’])"
-_SYMBOL = re.compile(rf"{_POINT}|[θαᵏ]|(?<![A-Za-z])J(?![A-Za-z])|(?:(?<![A-Za-z])|(?<=\+ c))k(?![A-Za-z])|{_GIVING_WAY}")
+_SYMBOL = re.compile(
+    rf"{_POINT}|[θαᵏ]|(?<![A-Za-z])J(?![A-Za-z])|(?:(?<![A-Za-z])|(?<=\+ c))k(?![A-Za-z])|{_GIVING_WAY}"
+)
 _RULE_LETTERS = set("αβρεηJfHgkmstv")
 """What the methods' rules already use, in either notation."""
 

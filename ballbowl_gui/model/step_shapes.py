@@ -1,6 +1,7 @@
 """A step as arrows, spots and lines. They are in θ's own space and units, and start from the ball."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -17,17 +18,35 @@ _RESHAPING = (Piece.DIVISOR, Piece.MODEL, Piece.LEARNED_MODEL, Piece.AXIS, Piece
 _CORRECTIONS = {"proj": "projection", "prox": "lasso's prox"}
 
 
+class Role(Enum):
+    """What an arrow is to the step, which decides its colour."""
+
+    PUSH = auto()
+    """It comes from this step's gradient."""
+    METHOD = auto()
+    """The method's own doing: what it carries over, or picks out."""
+    RESTRAINT = auto()
+    """Weight decay, a projection or a proximal step."""
+    ASIDE = auto()
+    """It is only for comparison, and no part of the step."""
+    WHOLE = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Arrow:
     piece: Piece
+    """It is drawn once the walk-through reaches this."""
     label: str
     vector: Array
     tail: Array | None = None
     """None is at the ball."""
     unit: Array | None = None
     """If it is not to scale: the vector that is drawn at a fixed length. Those that share one can be compared."""
-    is_aside: bool = False
-    """Whether it is only for comparison, and no part of the step."""
+    role: Role = Role.PUSH
+
+    @property
+    def is_aside(self) -> bool:
+        return self.role is Role.ASIDE
 
     @property
     def to_scale(self) -> bool:
@@ -68,8 +87,8 @@ class Shapes:
     tip: Array | None = None
     """Where the chain has got to."""
 
-    def chain(self, piece: Piece, label: str, vector: Array) -> None:
-        self.arrows.append(Arrow(piece, label, vector, self.tip))
+    def chain(self, piece: Piece, label: str, vector: Array, role: Role = Role.PUSH) -> None:
+        self.arrows.append(Arrow(piece, label, vector, self.tip, role=role))
         self.tip = vector if self.tip is None else self.tip + vector
 
 
@@ -78,7 +97,7 @@ def _add_clip(shapes: Shapes, step: Step, clipped: Arrow, size: float) -> None:
     clip, gradient = step.hyperparameters[Extra.CLIP.value], step.info.sampled_gradient
     shapes.rings.append(Ring(Piece.CLIP, "clip", clipped, size * clip))
     if norm(gradient) > clip:  # it is what the gradient's own beat speaks of, so it is drawn from then
-        shapes.arrows.append(replace(clipped, vector=-size * gradient, is_aside=True))
+        shapes.arrows.append(replace(clipped, vector=-size * gradient, role=Role.ASIDE))
         shapes.arrows[shapes.arrows.index(clipped)] = replace(clipped, piece=Piece.CLIP, label="clipped")
 
 
@@ -87,12 +106,12 @@ def _add_gradient_to_scale(shapes: Shapes, step: Step) -> None:
     name = "−t∇J" if step.searched else "−α∇J"
     if is_sampled:
         true = -size * step.update.true_gradient
-        shapes.arrows.append(Arrow(Piece.TRUE_GRADIENT, f"true {name}", true, shapes.tip, is_aside=True))
+        shapes.arrows.append(Arrow(Piece.TRUE_GRADIENT, f"true {name}", true, shapes.tip, role=Role.ASIDE))
     shapes.chain(Piece.GRADIENT, f"sampled {name}" if is_sampled else name, -size * step.clipped_gradient)
     if step.has(Piece.CLIP):
         _add_clip(shapes, step, shapes.arrows[-1], size)
     if info.decay is not None:
-        shapes.chain(Piece.DECAY, "decay", -size * info.decay)
+        shapes.chain(Piece.DECAY, "decay", -size * info.decay, Role.RESTRAINT)
 
 
 def _add_gradient_as_direction(shapes: Shapes, step: Step) -> None:
@@ -102,14 +121,14 @@ def _add_gradient_as_direction(shapes: Shapes, step: Step) -> None:
     if step.has(Piece.CLIP):
         _add_clip(shapes, step, shapes.arrows[-1], 1.0)
     if decay is not None:
-        shapes.arrows.append(Arrow(Piece.DECAY, "decay", -decay, tail=-gradient, unit=unit))
+        shapes.arrows.append(Arrow(Piece.DECAY, "decay", -decay, tail=-gradient, unit=unit, role=Role.RESTRAINT))
 
 
 def _add_reshaped_gradient(shapes: Shapes, step: Step) -> None:
     """The gradient's direction, and the push that the method makes of it if that is not the whole step."""
     info, true = step.info, step.update.true_gradient
     if step.run.sampling:
-        shapes.arrows.append(Arrow(Piece.TRUE_GRADIENT, "true −∇J", -true, unit=true, is_aside=True))
+        shapes.arrows.append(Arrow(Piece.TRUE_GRADIENT, "true −∇J", -true, unit=true, role=Role.ASIDE))
     is_carried = info.direction.carried is not None and carried_move(info).any()
     if not is_carried or info.raw_gradient is not None:
         _add_gradient_as_direction(shapes, step)
@@ -127,7 +146,9 @@ def _add_axis(shapes: Shapes, step: Step) -> None:
     """The gradient's shadow on the axis whose turn it is."""
     gradient = next(each for each in reversed(shapes.arrows) if not each.to_scale and not each.is_aside)
     if len(step.update.point) > 1:
-        shapes.arrows.append(Arrow(Piece.AXIS, "along the axis", -step.info.direction.vector, unit=gradient.unit))
+        shapes.arrows.append(
+            Arrow(Piece.AXIS, "along the axis", -step.info.direction.vector, unit=gradient.unit, role=Role.METHOD)
+        )
 
 
 def _add_classical_iterates(shapes: Shapes, step: Step) -> None:
@@ -146,8 +167,10 @@ def _direction_only(step: Step) -> Shapes:
     shapes.arrows.append(Arrow(Piece.GRADIENT, "−∇J", -gradient, unit=unit))
     for part in step.parts:
         if part.piece is Piece.CARRIED and is_carried:
-            shapes.arrows.append(Arrow(part.piece, part.label, gradient - direction.vector, -gradient, unit))
-            shapes.arrows.append(Arrow(part.piece, "p", -direction.vector, unit=unit, is_aside=True))
+            shapes.arrows.append(
+                Arrow(part.piece, part.label, gradient - direction.vector, -gradient, unit, Role.METHOD)
+            )
+            shapes.arrows.append(Arrow(part.piece, "p", -direction.vector, unit=unit, role=Role.ASIDE))
         elif part.piece is Piece.AXIS:
             _add_axis(shapes, step)
     return shapes
@@ -156,7 +179,7 @@ def _direction_only(step: Step) -> Shapes:
 def _parts(step: Step) -> Shapes:
     shapes, update, info = Shapes(), step.update, step.info
     if (lead := update.origin - update.point).any():
-        shapes.chain(Piece.LOOK_AHEAD, "look ahead", lead)
+        shapes.chain(Piece.LOOK_AHEAD, "look ahead", lead, Role.METHOD)
         shapes.spots.append(Spot(Piece.LOOK_AHEAD, "z", lead))
     carried = carried_move(info) if step.has(Piece.CARRIED) else np.zeros_like(lead)
     is_as_given = np.allclose(fresh_move(info), -info.alpha * info.gradient, rtol=1e-9, atol=1e-9 * abs(carried).max())
@@ -171,12 +194,12 @@ def _parts(step: Step) -> Shapes:
             case Piece.AXIS:
                 _add_axis(shapes, step)
             case Piece.CARRIED if carried.any():
-                shapes.chain(part.piece, f"t × {part.label}" if step.searched else part.label, carried)
+                shapes.chain(part.piece, f"t × {part.label}" if step.searched else part.label, carried, Role.METHOD)
             case Piece.PULL if decay_move(info).any():
-                shapes.chain(part.piece, "decay −αλθ", decay_move(info))
+                shapes.chain(part.piece, "decay −αλθ", decay_move(info), Role.RESTRAINT)
             case Piece.PROX if update.correction.any():
                 shapes.spots.append(Spot(Piece.AIM, f"before {part.label}", update.aim - update.point))
-                shapes.chain(part.piece, _CORRECTIONS[part.label], update.correction)
+                shapes.chain(part.piece, _CORRECTIONS[part.label], update.correction, Role.RESTRAINT)
     return shapes
 
 
@@ -185,5 +208,5 @@ def shapes_of(update: Update, step: Step | None, knows_size: bool = True) -> Sha
     shapes = Shapes()
     if step:
         shapes = _direction_only(step) if step.searched and not (knows_size and step.searched.t) else _parts(step)
-    shapes.arrows.append(Arrow(Piece.STEP, "step", update.move))
+    shapes.arrows.append(Arrow(Piece.STEP, "step", update.move, role=Role.WHOLE))
     return shapes

@@ -1,12 +1,13 @@
 """One update told beat by beat, from the parts that the ball's step has and the values that it really used."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ballbowl_gui.maths.analysis.trials import Tried
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.engine.run import Run
 from ballbowl_gui.maths.engine.update import Update
@@ -15,6 +16,31 @@ from ballbowl_gui.maths.optimisers.method import Method
 from ballbowl_gui.maths.optimisers.parts import Beat, Piece, Step
 from ballbowl_gui.maths.optimisers.parts.search import search_summary
 from ballbowl_gui.maths.wording import number, number_among, number_beside, vector
+
+
+class Told(NamedTuple):
+    """How far a walk-through has got. The defaults are for a picture that has none, and shows everything."""
+
+    pieces: frozenset[Piece] | None = None
+    last_trial: float = math.inf
+    trials: range = range(0)
+    """The numbers of those that the present beat speaks of."""
+
+    def shows(self, piece: Piece) -> bool:
+        return self.pieces is None or piece in self.pieces
+
+    def among(self, tried: Sequence[Tried]) -> list[Tried]:
+        """The trials that it has reached."""
+        return [each for each in tried if each.number <= self.last_trial]
+
+
+def told_by(beats_from: Callable[[int], list[Beat]], k: int, beat: int | None) -> Told:
+    """Up to this beat of the step from iterate k."""
+    beats = [] if beat is None else beats_from(k)[: beat + 1]
+    if not beats:
+        return Told()
+    last_trial = max((each.trials[-1] for each in beats if each.trials), default=0)
+    return Told(frozenset(each.piece for each in beats), last_trial, beats[-1].trials)
 
 
 def _summary(step: Step) -> str:

@@ -3,6 +3,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from ballbowl_gui.drawing.surface.arrows import arrows_of
 from PIL import Image
 
 from ballbowl_gui.drawing.compositor import Compositor
@@ -12,7 +13,6 @@ from ballbowl_gui.drawing.inline_maths import latex_in
 from ballbowl_gui.drawing.panels.results import row_of
 from ballbowl_gui.drawing.paragraph import paragraph
 from ballbowl_gui.drawing.strokes import clipped
-from ballbowl_gui.drawing.surface.arrows import arrows_of
 from ballbowl_gui.drawing.theme import LIGHT, ball_styles
 from ballbowl_gui.drawing.typeset import typeset
 from ballbowl_gui.jobs import finish

@@ -61,7 +61,7 @@ class Balls:
         faint = bool(view.hidden(x, y))
         return spot, marker(across, up, track.style, radius, self._paper, hollow=track.averaged, faint=faint)
 
-    def marks(self, moment: Moment) -> Layers:
+    def marks(self, moment: Moment, covered: list[Box]) -> Layers:
         """The trails, which lie on the surface, and the names and balls, which stand above everything else."""
         glides = [(track, track.glide_at(moment.position)) for track in self._tracks]
         trails = [*self._ghost_trails, self._trails.mark(moment.step)]
@@ -78,5 +78,5 @@ class Balls:
                 balls.insert(0, mark)
 
         named = [spot for spot, track in zip(spots, self._tracks, strict=True) if not track.averaged]
-        names = self._names.marks(moment.position, named, [ball.box.grown(-4) for ball in balls])
+        names = self._names.marks(moment.position, named, [*covered, *(ball.box.grown(-4) for ball in balls)])
         return Layers(below=trails, above=[*names, *balls])

@@ -12,13 +12,15 @@ from ballbowl_gui.drawing.axes import Scale, label_room
 from ballbowl_gui.drawing.context import Moment, Panel, RenderContext
 from ballbowl_gui.drawing.marks import Box, Mark
 from ballbowl_gui.drawing.strokes import draw_line, pen, solid
-from ballbowl_gui.drawing.surface.arrows import Arrows, squares_box
 from ballbowl_gui.drawing.surface.background import Background
 from ballbowl_gui.drawing.surface.balls import Balls
 from ballbowl_gui.drawing.surface.basins import OTHER_ENDS, Tint, basin_tint, end_colour
 from ballbowl_gui.drawing.surface.flat import Flat, fitted
 from ballbowl_gui.drawing.surface.proof import ProofPicture, proof_picture
 from ballbowl_gui.drawing.surface.relief import Relief, tilted
+from ballbowl_gui.drawing.surface.step.arrows import Arrows
+from ballbowl_gui.drawing.surface.step.ellipses import Ellipses
+from ballbowl_gui.drawing.surface.step.squares import squares_box
 from ballbowl_gui.drawing.surface.swarm import swarm_mark
 from ballbowl_gui.drawing.text import LABEL, SMALL, plain, tag, tag_box
 from ballbowl_gui.drawing.theme import BallStyle
@@ -29,6 +31,7 @@ from ballbowl_gui.maths.region import Point, Region
 from ballbowl_gui.model import studies
 from ballbowl_gui.model.notation import listed
 from ballbowl_gui.model.scene import View
+from ballbowl_gui.model.walkthrough import Told, told_by
 
 HANDLE = 10.5
 """The radius of the ring that marks a start."""
@@ -77,6 +80,8 @@ class SurfacePanel(Panel):
             self.view = tilted(self.view, scene, tilt, options.draft)
         self._background = Background(context, self.view, box)
         self._has_arrows = View.ARROWS in scene.show or options.in_walkthrough
+        is_learning = context.selected.result.config.method.has_part(Piece.LEARNED_MODEL)
+        self._ellipses = Ellipses(context, self.view) if self._has_arrows and is_learning else None
         self._proof = proof_picture(context, self.view) if View.PROOF in scene.show else ProofPicture([], [])
         self._balls = Balls(context, self.view, self._obstacles())
 
@@ -107,6 +112,8 @@ class SurfacePanel(Panel):
             boxes.append(Box(box.left, box.top, box.left + width, box.top + 6 + _NOTE_HEIGHT * notes))
         if self._has_arrows and self.context.selected.result.config.method.has_part(Piece.DIVISOR):
             boxes.append(squares_box(box))
+        if self._ellipses:
+            boxes.append(self._ellipses.box)
         return boxes
 
     @cached_property
@@ -194,21 +201,23 @@ class SurfacePanel(Panel):
         note = _Note(f"{studies.swarm_size(self.scene):,} starts under {selected.label}{behind}")
         return _SwarmPicture([swarm_mark(swarm, position, self.view, selected.style.ink)], counts, [note, *lines])
 
-    def _arrows(self, moment: Moment) -> Arrows | None:
+    def _arrows(self, moment: Moment, told: Told) -> Arrows | None:
         outcome = self.context.selected.result.outcome
         run = outcome.run
         if not self._has_arrows or moment.step >= run.last or outcome.is_within_rounding(moment.step):
             return None
-        told = None if moment.beat is None else self.context.selected.result.beats(moment.step)[: moment.beat + 1]
-        return Arrows(self.context, self.view, moment.step, tuple(beat.piece for beat in told) if told else None)
+        return Arrows(self.context, self.view, moment.step, told)
 
     def marks(self, moment: Moment) -> list[Mark]:
         tint, basin_notes = self._basins()
-        swarm, arrows = self._swarm(moment.position), self._arrows(moment)
+        told = told_by(self.context.selected.result.beats, moment.step, moment.beat)
+        swarm, arrows = self._swarm(moment.position), self._arrows(moment, told)
         arrow_notes = [_Note(self.context.notated(arrows.note))] if arrows else []
         notes = self._note_marks([*self._static_notes, *basin_notes, *swarm.notes, *arrow_notes])
-        balls = self._balls.marks(moment)
+        balls = self._balls.marks(moment, arrows.covered if arrows else [])
         marks = [self._background.mark(tint), *self._proof.marks, *swarm.dots, *balls.below]
+        if self._ellipses and told.shows(Piece.LEARNED_MODEL):
+            notes.append(self._ellipses.mark(moment.step))
         if arrows:
             labels = [mark.box for mark in (*balls.above, *notes) if mark.box.width > 40]  # a ball is narrower
             marks.append(arrows.mark(labels))

@@ -25,6 +25,8 @@ class Direction(NamedTuple):
     """The matrix B of a vector that is Bg. It stands for the inverse of J's Hessian."""
     share: Numbers | None = None
     """The multiple of its last direction that the method worked out, even if it then chose to carry none."""
+    signed: Array | None = None
+    """That whose sign the vector is, any decay aside."""
     axis: int | None = None
     """The only coordinate that may move."""
 

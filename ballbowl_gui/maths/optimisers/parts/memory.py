@@ -28,7 +28,9 @@ def _conjugate_sentence(step: Step) -> str:
     if step.k == 0:
         return "There is no earlier direction to add yet, so p is simply −∇J."
     if direction.carried.any():
-        return f"To −∇J it adds β = {number(beta)} times its last direction, which makes p = {vector(-direction.vector)}."
+        return (
+            f"To −∇J it adds β = {number(beta)} times its last direction, which makes p = {vector(-direction.vector)}."
+        )
     if not np.isfinite(beta):
         why = "The last gradient was too small to give a β"
     elif beta > 0:

@@ -1,4 +1,4 @@
-"""The slice: J along the line of the current step, with its Taylor approximations."""
+"""J along the line of the current step, with its Taylor approximations."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -40,7 +40,7 @@ class _Model(NamedTuple):
     dashes: tuple[float, float]
 
 
-class SlicePanel(Panel):
+class TaylorSlice(Panel):
     """Follows the selected ball. Its δ can be dragged, and each approximation switched off."""
 
     @property

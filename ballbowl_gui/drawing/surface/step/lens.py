@@ -1,0 +1,46 @@
+"""A short step is drawn magnified about the ball, with all that belongs to it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ballbowl_gui.drawing.surface.flat import Flat
+from ballbowl_gui.maths.arrays import Array
+from ballbowl_gui.maths.plane import Plane
+
+_SHORTEST_SHARE, _MAGNIFIED_SHARE = 0.09, 0.3
+"""Of the plot's side. Arrows shorter than the first are magnified to about the second."""
+
+
+class Lens(NamedTuple):
+    view: Flat
+    plane: Plane
+    point: tuple[float, float]
+    """The ball, on the plane."""
+    magnification: float = 1.0
+
+    @property
+    def ball(self) -> Array:
+        """On the screen."""
+        return np.array(self.view.spot(*self.point))
+
+    def along(self, vectors: Array) -> Array:
+        """Vectors of θ's space, as they are drawn."""
+        return self.magnification * np.array(self.view.offset(*self.plane.components(vectors)))
+
+    def at(self, offset: Array | None) -> Array:
+        """Where a point is drawn, given its offset from the ball."""
+        return self.ball if offset is None else self.ball + self.along(offset)
+
+    def length(self, vector: Array) -> float:
+        return float(np.hypot(*self.along(vector)))
+
+    def fitting(self, longest: float) -> "Lens":
+        """Magnified to suit this length on the screen, by 1, 2 or 5 times a power of ten."""
+        room = min(self.view.box.width, self.view.box.height)
+        if not 1e-200 < longest < _SHORTEST_SHARE * room:
+            return self
+        wanted = _MAGNIFIED_SHARE * room / longest
+        power = 10.0 ** math.floor(math.log10(wanted))
+        return self._replace(magnification=max(each * power for each in (1, 2, 5) if each * power <= wanted * 1.001))
