@@ -8,6 +8,7 @@ from ballbowl_gui.jobs import T, Work
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.engine.search.ray import Trial
+from ballbowl_gui.maths.engine.step_rules import StepRule
 from ballbowl_gui.maths.problem import Problem
 
 State = TypeVar("State")
@@ -29,6 +30,8 @@ class Direction(NamedTuple):
     """That whose sign the vector is, any decay aside."""
     axis: int | None = None
     """The only coordinate that may move."""
+    decay: Array | None = None
+    """The λθ of a decoupled weight decay. It is a term of the vector, beside the quotient."""
 
 
 class StepInfo(NamedTuple):
@@ -43,6 +46,8 @@ class StepInfo(NamedTuple):
     """The point at which the gradient was taken, if that is not θ."""
     trials: tuple[Trial, ...] = ()
     """A lone ball's line search, in order, after one that stands for t = 0."""
+    decay: Array | None = None
+    """The λθ that weight decay has added to the gradient."""
 
     @property
     def sampled_gradient(self) -> Array:
@@ -69,6 +74,10 @@ class Optimiser(ABC, Generic[State]):
     """How long a step takes, in gradients, for cutting work into slices."""
     never_climbs = False
     """Whether it stays where it is rather than let J rise, as a line search does."""
+    step_rule: StepRule | None = None
+    """None if it chooses its steps in some way of its own, so that a schedule can't apply."""
+    ignores_constraints = ""
+    """The part of it, if any, that projecting each step would defeat."""
 
     @abstractmethod
     def init(self, problem: Oracle, theta: Array) -> State: ...
@@ -76,6 +85,12 @@ class Optimiser(ABC, Generic[State]):
     @abstractmethod
     def step(self, problem: Oracle, theta: Array, state: State) -> tuple[Array, State, StepInfo | None]:
         """The next θ, the next state, and what went into the step if the method can say."""
+
+    def why_not_on(self, problem: Problem) -> str:
+        """Why it can't run on this problem at all. Empty if it can."""
+        if problem.penalty.constraint and self.ignores_constraints:
+            return f"{self.ignores_constraints} can't keep to a constraint"
+        return ""
 
     @property
     def is_time_invariant(self) -> bool:
