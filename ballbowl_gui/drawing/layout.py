@@ -11,6 +11,8 @@ from ballbowl_gui.maths.analysis.measures import Measure
 _MARGIN, _GAP = 14, 10
 _VIEW_WEIGHTS = {"fit": 1.1, "slice": 1.55, "map": 1.55}
 """The views that go in the side column, with their heights against an error panel's."""
+_SEARCH_WEIGHT, _SEARCH_EXTRA = 2.6, 40
+"""A search's slice has more to show: its own weight, and the further height that it needs."""
 _VIEW_HEIGHT, _ERRORS_HEIGHT = 200, 120
 """What each needs to be comfortable. The card gives way first, and an error panel only when it is squeezed."""
 _SQUEEZED = 0.7
@@ -54,13 +56,18 @@ def _side_column(context: RenderContext, column: Box, with_card: bool, is_crampe
 
     card = card_height(context, column.width) + _GAP if with_card else 0
     ahead_of_card = measures if is_cramped else measures[:1]
-    has_room_for_card = column.height - card >= _comfortable_height(len(views), len(ahead_of_card))
+    shows_search = "slice" in views and context.selected.searches
+    has_room_for_card = column.height - card - (_SEARCH_EXTRA if shows_search else 0) >= _comfortable_height(
+        len(views), len(ahead_of_card)
+    )
     if not (has_room_for_card or context.options.in_walkthrough):
         card = 0
     while len(measures) > fewest and column.height - card < _SQUEEZED * _comfortable_height(len(views), len(measures)):
         measures.pop()
 
     weights = {name: _VIEW_WEIGHTS.get(name, 1.0) for name in (*views, *measures)}
+    if shows_search:
+        weights["slice"] = _SEARCH_WEIGHT
     room = column.height - card - _GAP * (len(weights) - 1) - (X_TITLE_HEIGHT if measures else 0)
     boxes, top = {}, column.top
     for name, weight in weights.items():

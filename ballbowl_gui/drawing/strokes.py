@@ -87,11 +87,18 @@ def dashed(segments: Array, dash: float, gap: float) -> Array:
 def draw_segments(painter: QPainter, segments: Array, line_pen: QPen) -> None:
     if not len(segments):
         return
-    painter.setPen(line_pen)
     if is_raster(painter):
+        painter.setPen(line_pen)
         draw_lines(painter, segments)
+    else:  # so that an editor can pick a chain up whole
+        draw_smoothly(painter, segments, line_pen)
+
+
+def draw_smoothly(painter: QPainter, segments: Array, line_pen: QPen) -> None:
+    """Each chain as one path. That is slower, but a thick curve of very short segments keeps a clean edge."""
+    if not len(segments):
         return
-    # In a vector file a chain becomes one path, which an editor can pick up whole.
+    painter.setPen(line_pen)
     follows = np.append(False, (segments[1:, :2] == segments[:-1, 2:]).all(axis=1))
     used = np.column_stack([~follows, np.ones_like(follows)]).ravel()
     goes_on = np.column_stack([np.ones_like(follows), np.append(follows[1:], False)]).ravel()[used]

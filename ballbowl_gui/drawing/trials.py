@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from ballbowl_gui.drawing.context import RenderContext
+from ballbowl_gui.drawing.markers import draw_marker
 from ballbowl_gui.drawing.marks import Box
 from ballbowl_gui.drawing.strokes import draw_arrow, draw_line, pen, solid
 from ballbowl_gui.drawing.text import SMALL, plain
@@ -15,7 +16,7 @@ from ballbowl_gui.maths.analysis.trials import Searched, Tried, Verdict
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.model.walkthrough import Told
 
-_BADGE_RADIUS, _BADGE_GAP = 9.5, 9
+_BADGE_RADIUS, _BADGE_GAP = 9.5, 10
 _DOT = 4.2
 
 
@@ -79,10 +80,13 @@ class TrialPainter(NamedTuple):
         if is_above:
             draw_arrow(painter, (x, y + 3), (x, y - 14), self.colour_of(trial), 2.2)
             return
-        if trial.verdict is Verdict.ACCEPTED or self.searched.c1 is None:
+        if trial.verdict is Verdict.ACCEPTED:
+            draw_marker(painter, x, y, self.context.selected.style, 6, paper, hollow=True)
+            return
+        if self.searched.c1 is None:
             painter.setPen(pen(paper, 1.4))
             painter.setBrush(solid(self.colour_of(trial)))
-            painter.drawEllipse(QPointF(x, y), _DOT + 1, _DOT + 1)
+            painter.drawEllipse(QPointF(x, y), _DOT, _DOT)
             return
         for colour, width in ((paper, 4.6), (self.colour_of(trial), 2.2)):
             for slant in (_DOT, -_DOT):

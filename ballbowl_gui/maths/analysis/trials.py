@@ -30,6 +30,7 @@ class Verdict(Enum):
     OVER_THE_LINE = "over the line"
     STEEP = "still too steep"
     RISING_STEEPLY = "rising too steeply"
+    TOO_SHORT = "too short to count"
     NO_SLOPE = "without a slope"
     FALLING = "still falling"
     RISING = "rising"
@@ -83,6 +84,8 @@ class Searched:
 
     def _objection(self, trial: Trial, lowest: Trial) -> Verdict:
         """Why a trial is not the step. `lowest` is the furthest before it at which J was still falling."""
+        if trial.t <= self.ray.finest:
+            return Verdict.TOO_SHORT
         if not np.isfinite(trial.value):
             return Verdict.UNDEFINED
         if self.c1 is not None and not self.ray.meets_armijo(trial, self.c1):
@@ -137,5 +140,5 @@ class Searched:
         if self.c1 is not None:
             is_acceptable = ray.meets_armijo(along, self.c1) & np.isfinite(along.value)
         if self.c2 is not None:
-            is_acceptable &= abs(along.slope / self.slope) <= self.c2
+            is_acceptable &= np.abs(along.slope / self.slope) <= self.c2
         return Profile(ts, ray.rise(ray.start, along), is_acceptable)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.engine.optimiser import Direction
 from ballbowl_gui.maths.engine.oracle import Oracle
+from ballbowl_gui.maths.optimisers import parts
 from ballbowl_gui.maths.optimisers.adam import Adam, AdamState
 from ballbowl_gui.maths.optimisers.descent import DECOUPLED_DECAY, with_decay
 from ballbowl_gui.maths.optimisers.method import ASSIGNMENT
@@ -27,8 +28,9 @@ class AdamW(Adam):
     latex = (
         r"m \leftarrow ⟦carried:β_1 m⟧ + ⟦gradient:(1 - β_1)g⟧,\quad "
         + ASSIGNMENT
-        + r"(\hat{m}\,/\,⟦divisor:(\sqrt{\hat{s}} + ε)⟧ + λθ)"
+        + r"(\hat{m}\,/\,⟦divisor:(\sqrt{\hat{s}} + ε)⟧ + ⟦pull:λθ⟧)"
     )
+    parts = (*Adam.parts, parts.DECOUPLED_DECAY)  # type: ignore[assignment]
 
     def direction(
         self, problem: Oracle, theta: Array, gradient: Array, state: AdamState

@@ -44,8 +44,8 @@ class Lion(DescentMethod[LionState]):
     name = "lion"
     title = "Lion"
     family = Family.ADAPTIVE
-    latex = ASSIGNMENT + r"(\mathrm{sign}(β_1 m + ⟦gradient:(1 - β_1)g⟧) + λθ)"
-    parts = (parts.GRADIENT,)
+    latex = ASSIGNMENT + r"(⟦sign:\mathrm{sign}⟧(⟦sign:β_1 m⟧ + ⟦gradient:(1 - β_1)g⟧) + ⟦pull:λθ⟧)"
+    parts = (parts.GRADIENT, parts.SIGN, parts.DECOUPLED_DECAY)
     alpha_unit = AlphaUnit.LENGTH
     ignores_step_count = True
 
@@ -55,9 +55,9 @@ class Lion(DescentMethod[LionState]):
     def direction(
         self, problem: Oracle, theta: Array, gradient: Array, state: LionState
     ) -> tuple[Direction, LionState]:
-        signs = np.sign(self.beta1 * state.mean + (1 - self.beta1) * gradient)
+        blend = self.beta1 * state.mean + (1 - self.beta1) * gradient
         mean = self.beta2 * state.mean + (1 - self.beta2) * gradient
-        return with_decay(Direction(signs), self.weight_decay * theta), LionState(mean)
+        return with_decay(Direction(np.sign(blend), signed=blend), self.weight_decay * theta), LionState(mean)
 
     def rate_at_rest(self, hessian: Array, latest: StepInfo) -> float | None:
         """However small the error, the next step is a whole one. Only a decay could cancel it."""

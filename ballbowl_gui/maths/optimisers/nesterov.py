@@ -72,7 +72,7 @@ class Nesterov(Momentum):
     name = "nesterov"
     title = "Nesterov"
     latex = r"v \leftarrow βv + g,\quad " + ASSIGNMENT + r"(⟦gradient:g⟧ + ⟦carried:βv⟧)"
-    parts = (parts.CLASSICAL_ITERATE, parts.GRADIENT, parts.OVERSHOOT)
+    parts = (parts.CLASSICAL_ITERATE, parts.GRADIENT, parts.OVERSHOOT)  # type: ignore[assignment]
     recurrence = _Recurrence()
     theorems = (quadratic.bound(recurrence), stochastic.exact_mean(recurrence), quadratic.local_slope(recurrence))
 

@@ -27,7 +27,9 @@ from ballbowl_gui.model.walkthrough import Told, told_by
 
 _ROW = 18
 _ARMIJO_DASHES, _MODEL_DASHES = (8, 4), (2.5, 3.5)
-_WEDGE_LENGTH = 30
+_WEDGE_LENGTH = 34
+_LEAD_IN = 0.03
+"""The share of the axis that is left of t = 0, so that the ball stands clear of the labels."""
 _UP = np.array([0.0, -1.0])
 
 
@@ -182,7 +184,7 @@ class SearchSlice(Panel):
     def _draw_search(self, painter: QPainter, searched: Searched, told: Told) -> Work[None]:
         context, theme = self.context, self.theme
         profile = yield from searched.profile(places_along(searched, told))
-        x, y = Scale(0.0, float(profile.t[-1])), heights_for(searched, told, profile)
+        x, y = Scale(-_LEAD_IN * float(profile.t[-1]), float(profile.t[-1])), heights_for(searched, told, profile)
         plot = self.box.inset(max(58, label_room(y)), 30, 26, 26 + _ROW * (1 + len(self._key_rows)))
         axes = Axes(plot, x, y)
         axes.draw(painter, theme)
@@ -194,7 +196,7 @@ class SearchSlice(Panel):
             self._draw_slopes(painter, axes, searched, focus)
         trials, shown = TrialPainter(context, searched, told), told.among(searched.tried)
         self._draw_trials(painter, axes, trials, [each for each in shown if each.t <= x.high])
-        draw_marker(painter, plot.left, float(axes.up(0.0)), context.selected.style, 6, theme.paper)
+        draw_marker(painter, float(axes.across(0.0)), float(axes.up(0.0)), context.selected.style, 6, theme.paper)
         status = plain(context.notated(_status(searched, told)), LABEL, True, self.box.width)
         status.draw(painter, self.box.left, self._row_middle(0), theme.ink)
         if beyond := [each for each in shown if each.t > x.high]:

@@ -28,6 +28,7 @@ _UNSCALED_LENGTH = 70
 _MOST_OVERHANG = 4
 """A gradient that its clip shortens by more than this is left to run off the plot."""
 _TURN = np.linspace(0, 2 * np.pi, 97)
+_CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
 
 
 class Arrows:
@@ -92,11 +93,15 @@ class Arrows:
         return shafts
 
     @property
+    def _segments(self) -> Array:
+        return np.array(list(self._shafts.values())).reshape(-1, 4)
+
+    @property
     def covered(self) -> list[Box]:
         """What the ball's name should keep off."""
         if not self._view.region.holds(*self._lens.point):
             return []
-        shafts = within(np.array(list(self._shafts.values())).reshape(-1, 4), Box.around(*self._lens.ball, 130, 80))
+        shafts = within(self._segments, Box.around(*self._view.spot(*self._lens.point), 130, 80))
         return [Box.around(x, y, 4, 4) for x, y in placing.spread_along(shafts, 8 * len(shafts)).tolist()]
 
     def _colour(self, arrow: Arrow) -> str:
@@ -123,7 +128,7 @@ class Arrows:
 
     def _draw_ring(self, painter: QPainter, ring: Ring) -> list[Label]:
         lens, quiet = self._lens_of(ring.arrow), self._context.theme.quiet
-        round_it = np.array(self._view.offset(np.cos(_TURN), np.sin(_TURN)))
+        round_it = np.transpose([self._view.offset(1, 0), self._view.offset(0, 1)]) @ _CIRCLE
         circle = lens.at(ring.arrow.tail)[:, None] + lens.magnification * ring.radius * round_it
         if not np.isfinite(circle).all():
             return []
@@ -162,6 +167,7 @@ class Arrows:
                 [shaft[:2] + (shaft[2:] - shaft[:2]) * share for share in (0.55, 0.8, 1)],
             )
             for arrow, shaft in self._shafts.items()
+            if not (self._searched and arrow.piece is Piece.STEP)  # whose trial's number marks it
         ]
 
     def _draw(self, painter: QPainter, taken: list[Box]) -> None:
@@ -185,5 +191,5 @@ class Arrows:
         if ray:
             taken += ray.draw_trials(painter)
             labels += ray.labels
-        taken.append(Box.around(*lens.ball, 9, 9))
-        draw_labels(painter, context, labels, view.box, taken, np.array(list(self._shafts.values())).reshape(-1, 4))
+        taken.append(Box.around(*view.spot(*lens.point), 9, 9))
+        draw_labels(painter, context, labels, view.box, taken, self._segments)

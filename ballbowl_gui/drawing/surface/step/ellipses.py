@@ -1,17 +1,18 @@
 """An inset that sets a learned model against J's own curvature, at a size that doesn't depend on the step's.
 
-In a narrow valley both ellipses are needles, and look alike however they differ. So it is stretched until J's is a circle.
+In a narrow valley both ellipses are needles, and look alike however they differ. So the picture is stretched
+until J's is a circle.
 """
 
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
 from ballbowl_gui.drawing.context import RenderContext
 from ballbowl_gui.drawing.marks import Box, Mark
-from ballbowl_gui.drawing.strokes import dashed, draw_segments, joined, pen, within
+from ballbowl_gui.drawing.strokes import dashed, draw_segments, draw_smoothly, joined, pen, within
 from ballbowl_gui.drawing.surface.flat import Flat
 from ballbowl_gui.drawing.surface.step.models import TRUE_DASHES
 from ballbowl_gui.drawing.text import SMALL, plain
@@ -20,7 +21,7 @@ from ballbowl_gui.maths.analysis.curvatures import Curvatures, compared_curvatur
 from ballbowl_gui.maths.analysis.last_steps import last_clear_step
 from ballbowl_gui.maths.arrays import Array
 
-_WIDTH, _HEIGHT, _MARGIN = 250, 108, 8
+_WIDTH, _HEIGHT, _MARGIN = 256, 108, 8
 _RADIUS = 32
 """Of J's circle, unless the model's ellipse would then lie wholly outside the picture."""
 _SURVEYED_STEPS = 200
@@ -54,7 +55,7 @@ class Ellipses:
         ]
         points = self._result.path.points(slice(_SURVEYED_STEPS)).tolist()
         spots = list(filter(None, (self._view.spot_in_view(*point) for point in points)))
-        return min(corners, key=lambda box: sum(box.grown(30).holds(*spot) for spot in spots))
+        return min(corners, key=lambda box: sum(box.grown(14).holds(*spot) for spot in spots))
 
     @cached_property
     def _last_step(self) -> int:
@@ -83,7 +84,7 @@ class Ellipses:
 
     def _draw_curves(self, painter: QPainter, picture: Box, learned: Array, true: list[Array]) -> None:
         context = self._context
-        draw_segments(painter, within(joined(*learned), picture), pen(context.selected.style.colour, 3))
+        draw_smoothly(painter, within(joined(*learned), picture), pen(context.selected.style.colour, 3))
         for curve in true:
             segments = dashed(within(joined(*curve), picture), *TRUE_DASHES)
             draw_segments(painter, segments, pen(context.theme.ink, 1.7, flat=True))
@@ -94,7 +95,7 @@ class Ellipses:
         centre = np.array(picture.centre)[:, None]
         learned = centre + scale * (curvatures.radii @ _CIRCLE)
         inside = np.clip(learned.T, picture[:2], picture[2:]).tolist()
-        painter.setPen(pen(translucent(self._context.theme.paper, 0), 0))
+        painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(translucent(self._context.selected.style.colour, 0.22))
         painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in inside]))
         self._draw_curves(painter, picture, learned, [centre + scale * each for each in _true_curves(curvatures)])

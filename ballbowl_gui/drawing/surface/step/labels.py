@@ -31,7 +31,7 @@ def draw_labels(
     for words, colour, spots in labels:
         text = rich(context.notated(words), LABEL, bold=True)
         places = [(gap, spot, side) for gap in _GAPS for spot in spots for side in placing.SIDES]
-        candidates = [placing.beside(spot, tag_size(text), gap, side) for gap, spot, side in places]
+        candidates = [placing.beside(spot.tolist(), tag_size(text), gap, side) for gap, spot, side in places]
         penalties = np.array([0 if gap == _GAPS[0] else _FAR_COST for gap, _, _ in places])
         taken.append(candidates[placing.clearest(candidates, room, taken, ink, penalties)].moved_into(room))
         draw_tag(painter, taken[-1], text, colour, context.theme)

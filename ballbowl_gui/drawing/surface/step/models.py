@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from ballbowl_gui.drawing.context import RenderContext
-from ballbowl_gui.drawing.strokes import dashed, draw_segments, joined, pen, within
+from ballbowl_gui.drawing.strokes import dashed, draw_segments, draw_smoothly, joined, pen, within
 from ballbowl_gui.drawing.surface.contours import Contours
 from ballbowl_gui.drawing.surface.step.lens import Lens
 from ballbowl_gui.drawing.theme import translucent
@@ -61,5 +61,5 @@ def draw_learned_model(painter: QPainter, context: RenderContext, lens: Lens, st
     inverses, axes = eigen(B)
     learned = _segments(lens, contour_through_ball(gradient, 1 / inverses, axes))
     true = _segments(lens, contour_through_ball(gradient, *eigen(step.run.problem.hessian(step.update.point))))
-    draw_segments(painter, learned, pen(context.selected.style.colour, 3))
+    draw_smoothly(painter, learned, pen(context.selected.style.colour, 3))
     draw_segments(painter, dashed(true, *TRUE_DASHES), pen(context.theme.ink, 1.7, flat=True))

@@ -7,12 +7,12 @@ import numpy as np
 from ballbowl_gui.maths.engine.optimiser import Optimiser
 from ballbowl_gui.maths.optimisers.parts.part import Beat, Part, Piece, Step
 from ballbowl_gui.maths.problem import Problem
-from ballbowl_gui.maths.wording import subscript, vector
+from ballbowl_gui.maths.wording import number, subscript, vector
 
 
 def leaves_out_lasso(method: Optimiser[Any], problem: Problem) -> bool:
     """Whether the method's gradient is that of J's smooth part, with a proximal step to see to the rest."""
-    return method.is_proximal and problem.smooth_part is not problem
+    return method.is_proximal and bool(problem.penalty.lasso)
 
 
 def _zeros(step: Step) -> str:
@@ -35,7 +35,11 @@ def _projection_beats(step: Step) -> list[Beat]:
 
 
 def _shrinking_beats(step: Step) -> list[Beat]:
-    moved = f"The lasso's proximal step moves that point by {vector(step.update.correction)}."
+    penalty = step.run.problem.penalty
+    shrinks = (
+        f"The lasso's proximal step moves each weight αλ = {number(float(step.info.alpha) * penalty.lasso)} towards 0"
+    )
+    moved = f"{shrinks}, and never past it{'; then the constraint has its say' if penalty.constraint else ''}."
     return [_aim_beat(step), Beat(Piece.PROX, moved + _zeros(step))]
 
 
@@ -48,4 +52,4 @@ def prox_part(method: Optimiser[Any], problem: Problem) -> Part | None:
     """What ends this method's steps on this problem, if anything does."""
     if leaves_out_lasso(method, problem):
         return SHRINKING
-    return PROJECTION if problem.has_prox else None
+    return PROJECTION if problem.penalty.constraint else None

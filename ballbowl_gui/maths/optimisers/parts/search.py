@@ -16,7 +16,7 @@ _COINCIDING = 0.01
 
 def _aim(searched: Searched) -> str:
     """What the search is looking for."""
-    start = f"Along this direction J's slope starts at {number(searched.slope)}."
+    start = f"By the gradient, J's slope this way is {number(searched.slope)}."
     if searched.c1 is None:
         return f"{start} An exact search seeks the first t at which J stops falling."
     if searched.c2 is None:
@@ -52,13 +52,12 @@ def _against_the_limit(searched: Searched, trial: Tried) -> str:
 
 
 def _acceptance(searched: Searched, trial: Tried) -> str:
-    if searched.c1 is None or searched.c2 is not None:
-        if searched.is_bottomless:
-            return "J seems to fall for ever, so the search gives up here"
+    if searched.c1 is not None and searched.c2 is None:
+        return f"{_against_the_line(searched, trial)}. It is under the line, and is accepted"
+    if searched.is_bottomless:
+        return "J seems to fall for ever, so the search gives up here"
     if searched.c1 is None:
         return "J stops falling there, so it is accepted"
-    if searched.c2 is None:
-        return f"{_against_the_line(searched, trial)}. It is under the line, and is accepted"
     return f"it is under the line, and {_against_the_limit(searched, trial)}. It is accepted"
 
 
@@ -68,6 +67,8 @@ def _finding(searched: Searched, trial: Tried) -> str:
             return _acceptance(searched, trial)
         case Verdict.UNDEFINED:
             return "J is undefined or infinite there, so it is too far"
+        case Verdict.TOO_SHORT:
+            return "it is within the rounding of θ, and too short to count as a step"
         case Verdict.NO_SLOPE:
             return "J has no slope there to judge by"
         case Verdict.OVER_THE_LINE:
