@@ -12,9 +12,13 @@ from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.optimisers.parts import Piece, Step
 from ballbowl_gui.maths.optimisers.parts.classical import classical_iterates
 from ballbowl_gui.maths.theory.theorem import Extra
+from ballbowl_gui.maths.wording import subscript
 
 _RESHAPING = (Piece.DIVISOR, Piece.MODEL, Piece.LEARNED_MODEL, Piece.AXIS, Piece.SIGN)
 """With any of these, −α∇J is no part of the step."""
+_GUIDE_SPAN = np.linspace(-0.9, 0.9, 25)
+"""How far a guide runs each way from where the ball lands, in steps."""
+_JUST_OUTSIDE = 1 + 1e-6
 _CORRECTIONS = {"proj": "projection", "prox": "lasso's prox"}
 
 
@@ -69,11 +73,13 @@ class Ring(NamedTuple):
 
 
 class Guide(NamedTuple):
-    """A dashed line between two offsets."""
+    """A dashed line."""
 
     piece: Piece
-    start: Array
-    end: Array
+    label: str
+    offsets: Array
+    """As columns."""
+    role: Role
 
 
 @dataclass
@@ -87,6 +93,11 @@ class Shapes:
     tip: Array | None = None
     """Where the chain has got to."""
 
+    @property
+    def is_intricate(self) -> bool:
+        """Whether it needs more room than a push and a carried part do."""
+        return bool(self.spots) or any(each.role is Role.RESTRAINT for each in self.arrows)
+
     def chain(self, piece: Piece, label: str, vector: Array, role: Role = Role.PUSH) -> None:
         self.arrows.append(Arrow(piece, label, vector, self.tip, role=role))
         self.tip = vector if self.tip is None else self.tip + vector
@@ -95,7 +106,7 @@ class Shapes:
 def _add_clip(shapes: Shapes, step: Step, clipped: Arrow, size: float) -> None:
     """`clipped` is −size times the clipped gradient."""
     clip, gradient = step.hyperparameters[Extra.CLIP.value], step.info.sampled_gradient
-    shapes.rings.append(Ring(Piece.CLIP, "clip", clipped, size * clip))
+    shapes.rings.append(Ring(Piece.CLIP, "clip circle", clipped, size * clip))
     if norm(gradient) > clip:  # it is what the gradient's own beat speaks of, so it is drawn from then
         shapes.arrows.append(replace(clipped, vector=-size * gradient, role=Role.ASIDE))
         shapes.arrows[shapes.arrows.index(clipped)] = replace(clipped, piece=Piece.CLIP, label="clipped")
@@ -156,7 +167,25 @@ def _add_classical_iterates(shapes: Shapes, step: Step) -> None:
         if step.k:
             shapes.spots.append(Spot(Piece.CLASSICAL, "classical iterate", iterates.latest))
         shapes.spots.append(Spot(Piece.CARRIED, "next iterate", iterates.following))
-        shapes.guides.append(Guide(Piece.CARRIED, iterates.latest, iterates.following))
+        shapes.guides.append(Guide(Piece.CARRIED, "", np.column_stack(iterates), Role.METHOD))
+
+
+def _add_correction(shapes: Shapes, step: Step, operator: str) -> None:
+    """With what the ball lands on, since a magnified step doesn't meet the plot's own axis or edge."""
+    update, problem = step.update, step.run.problem
+    shapes.spots.append(Spot(Piece.AIM, f"before {operator}", update.aim - update.point))
+    shapes.chain(Piece.PROX, _CORRECTIONS[operator], update.correction, Role.RESTRAINT)
+    if len(update.point) != 2:
+        return
+    along = _GUIDE_SPAN * max(norm(update.move), norm(update.correction))
+    if problem.penalty.constraint and not problem.penalty.constraint.holds(update.landing * _JUST_OUTSIDE):
+        (x, y), outside = update.correction / norm(update.correction), update.aim[:, None]
+        edge = problem.penalty.constraint.onto_edge(problem.project(outside + np.outer([y, -x], along)))
+        shapes.guides.append(Guide(Piece.PROX, "", edge - update.point[:, None], Role.RESTRAINT))
+        return
+    for axis in np.flatnonzero((update.landing == 0) & (update.aim != 0)).tolist():
+        line = update.move[:, None] + np.outer(np.eye(2)[1 - axis], along)
+        shapes.guides.append(Guide(Piece.PROX, f"θ{subscript(axis + 1)} = 0", line, Role.RESTRAINT))
 
 
 def _direction_only(step: Step) -> Shapes:
@@ -198,8 +227,7 @@ def _parts(step: Step) -> Shapes:
             case Piece.PULL if decay_move(info).any():
                 shapes.chain(part.piece, "decay −αλθ", decay_move(info), Role.RESTRAINT)
             case Piece.PROX if update.correction.any():
-                shapes.spots.append(Spot(Piece.AIM, f"before {part.label}", update.aim - update.point))
-                shapes.chain(part.piece, _CORRECTIONS[part.label], update.correction, Role.RESTRAINT)
+                _add_correction(shapes, step, part.label)
     return shapes
 
 

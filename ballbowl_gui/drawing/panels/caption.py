@@ -24,6 +24,7 @@ SHORT_SHARE, _LONG_SHARE, _MOST_SHARE = 1 / 3, 0.4, 0.5
 _TITLE_LARGER = 3
 _TITLE_PADDING = 0.13
 """As a share of the title's size."""
+_BEAT_LINES = 2
 _COUNTER_WIDTH = 190
 _RAGGED_EDGE = 12
 """Room for a hanging full stop or an ellipsis."""
@@ -82,7 +83,7 @@ def _words_at(size: int, context: RenderContext, width: float) -> Words:
     )
     has_title_row = bool(scene.title or options.in_walkthrough or (options.presenting and options.interactive))
     has_walkthrough = options.in_walkthrough or scene.explain is not None
-    least_body_height = 2 * body[0].leading if has_walkthrough else 0
+    least_body_height = _BEAT_LINES * body[0].leading if has_walkthrough else 0
     return Words(_title(scene.title, context, size, width), body, has_title_row, least_body_height)
 
 
@@ -143,9 +144,13 @@ class Caption(Panel):
         return self._mark(self.words)
 
     def _beat_mark(self, title: str, sentence: str) -> Mark:
-        """One sentence of the walk-through."""
+        """One sentence of the walk-through, in smaller type if that is what it takes to fit."""
         context, size, width = self.context, self.words.body[0].size, self.box.width
-        body = paragraph(context.notated(sentence), size, self.theme.ink, width - _RAGGED_EDGE, 2)
+        for smaller in range(size, min(size, _LEAST_IN_WINDOW) - 1, -1):
+            body = paragraph(context.notated(sentence), smaller, self.theme.ink, width - _RAGGED_EDGE)
+            if len(body.lines) <= _BEAT_LINES:
+                break
+        body = body.first_lines(_BEAT_LINES)
         return self._mark(self.words._replace(title=_title(title, context, size, width, 1), body=(body,)))
 
     def marks(self, moment: Moment) -> list[Mark]:

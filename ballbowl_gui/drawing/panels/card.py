@@ -26,7 +26,7 @@ from ballbowl_gui.model.walkthrough import step_wordings
 
 _PAD = 12
 _MOST_LINES = 4
-_RULE_LINE, _RATIO_LINE = 24, 19
+_RULE_LINE, _RATIO_LINE = 28, 19
 """The heights of the two lines that only some balls have."""
 _MOST_RATIOS = 6
 _TERM = re.compile(r"⟦(\w+):([^⟧]*)⟧")

@@ -21,7 +21,7 @@ from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.optimisers.anatomy import step_of
 from ballbowl_gui.maths.optimisers.parts import Piece
 from ballbowl_gui.maths.wording import number
-from ballbowl_gui.model.step_shapes import Arrow, Ring, Role, shapes_of
+from ballbowl_gui.model.step_shapes import Arrow, Ring, Role, Shapes, shapes_of
 from ballbowl_gui.model.walkthrough import Told
 
 _UNSCALED_LENGTH = 70
@@ -47,12 +47,13 @@ class Arrows:
         lens = Lens(view, path.plane, (x, y))
         # Whatever the walk-through has reached, so that the scale holds still.
         whole = self._shapes if told.shows(Piece.STEP) else shapes_of(update, self._step)
-        self._lens = lens.fitting(self._extent(lens, whole.arrows))
+        self._lens = lens.fitting(self._extent(lens, whole), whole.is_intricate)
 
-    def _extent(self, lens: Lens, arrows: list[Arrow]) -> float:
+    def _extent(self, lens: Lens, shapes: Shapes) -> float:
         """The longest thing that is drawn to scale, on the screen."""
-        lengths = {each: lens.length(each.vector) for each in arrows if each.to_scale}
+        lengths = {each: lens.length(each.vector) for each in shapes.arrows if each.to_scale}
         longest = max(length for each, length in lengths.items() if not each.is_aside)
+        longest = max([longest, *(lens.length(each.offset) for each in shapes.spots)])
         if self._searched and self._searched.tried:
             longest = max(longest, lens.length(self._searched.reach * self._searched.ray.direction))
         is_clipped = self._step and self._step.has(Piece.CLIP)
@@ -104,16 +105,20 @@ class Arrows:
         shafts = within(self._segments, Box.around(*self._view.spot(*self._lens.point), 130, 80))
         return [Box.around(x, y, 4, 4) for x, y in placing.spread_along(shafts, 8 * len(shafts)).tolist()]
 
-    def _colour(self, arrow: Arrow) -> str:
+    @property
+    def _colours(self) -> dict[Role, str]:
         theme = self._context.theme
-        is_not_yet_clipped = arrow.piece is Piece.GRADIENT and not self._told.shows(Piece.CLIP)
         return {
             Role.PUSH: theme.ink,
             Role.METHOD: theme.accent,
             Role.RESTRAINT: theme.warning,
-            Role.ASIDE: theme.ink if is_not_yet_clipped else theme.quiet,
+            Role.ASIDE: theme.quiet,
             Role.WHOLE: self._style.colour,
-        }[arrow.role]
+        }
+
+    def _colour(self, arrow: Arrow) -> str:
+        is_not_yet_clipped = arrow.piece is Piece.GRADIENT and not self._told.shows(Piece.CLIP)
+        return self._colours[Role.PUSH if is_not_yet_clipped else arrow.role]
 
     def _draw_underlay(self, painter: QPainter, taken: list[Box]) -> None:
         """The divisor's squares and the Hessian's model, which don't need the ball to be in view."""
@@ -139,10 +144,13 @@ class Arrows:
     def _draw_asides(self, painter: QPainter) -> list[Label]:
         """The rings and the guides, which lie under the arrows."""
         shapes, lens, shows = self._shapes, self._lens, self._told.shows
+        labels = [label for ring in shapes.rings if shows(ring.piece) for label in self._draw_ring(painter, ring)]
         for guide in (each for each in shapes.guides if shows(each.piece)):
-            line = within(np.append(lens.at(guide.start), lens.at(guide.end))[None], self._view.box)
-            draw_segments(painter, dashed(line, 5, 4), pen(self._context.theme.accent, 1.8, flat=True))
-        return [label for ring in shapes.rings if shows(ring.piece) for label in self._draw_ring(painter, ring)]
+            line, colour = lens.curve(guide.offsets), self._colours[guide.role]
+            draw_segments(painter, dashed(line, 5, 4), pen(colour, 1.8, flat=True))
+            if guide.label and len(line):
+                labels.append(Label(guide.label, colour, [line[0, :2], line[-1, 2:]]))
+        return labels
 
     def _draw_spots(self, painter: QPainter, taken: list[Box]) -> list[Label]:
         theme, labels = self._context.theme, []

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ballbowl_gui.drawing.strokes import joined, within
 from ballbowl_gui.drawing.surface.flat import Flat
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.plane import Plane
 
 _SHORTEST_SHARE, _MAGNIFIED_SHARE = 0.09, 0.3
 """Of the plot's side. Arrows shorter than the first are magnified to about the second."""
+_SHORTEST_INTRICATE = 0.15
+"""A step of many parts is magnified sooner."""
 
 
 class Lens(NamedTuple):
@@ -33,13 +36,18 @@ class Lens(NamedTuple):
         """Where a point is drawn, given its offset from the ball."""
         return self.ball if offset is None else self.ball + self.along(offset)
 
+    def curve(self, offsets: Array) -> Array:
+        """The segments in view of a line through these columns. One that isn't finite makes a break."""
+        segments = joined(*(self.ball[:, None] + self.along(offsets)))
+        return within(segments[np.isfinite(segments).all(axis=1)], self.view.box)
+
     def length(self, vector: Array) -> float:
         return float(np.hypot(*self.along(vector)))
 
-    def fitting(self, longest: float) -> "Lens":
+    def fitting(self, longest: float, is_intricate: bool) -> "Lens":
         """Magnified to suit this length on the screen, by 1, 2 or 5 times a power of ten."""
         room = min(self.view.box.width, self.view.box.height)
-        if not 1e-200 < longest < _SHORTEST_SHARE * room:
+        if not 1e-200 < longest < (_SHORTEST_INTRICATE if is_intricate else _SHORTEST_SHARE) * room:
             return self
         wanted = _MAGNIFIED_SHARE * room / longest
         power = 10.0 ** math.floor(math.log10(wanted))

@@ -47,11 +47,6 @@ def contour_through_ball(gradient: Array, curvatures: Array, axes: Array) -> Arr
     return stretch @ units * np.where(is_at_break, np.nan, -2 * (slopes @ units) / bends)
 
 
-def _segments(lens: Lens, offsets: Array) -> Array:
-    segments = joined(*(lens.ball[:, None] + lens.along(offsets)))
-    return within(segments[np.isfinite(segments).all(axis=1)], lens.view.box)
-
-
 def draw_learned_model(painter: QPainter, context: RenderContext, lens: Lens, step: Step) -> None:
     """Its ellipse through the ball, and the true Hessian's curve, dashed. On a line neither is a curve."""
     B, gradient = step.info.direction.model, step.info.gradient
@@ -59,7 +54,7 @@ def draw_learned_model(painter: QPainter, context: RenderContext, lens: Lens, st
     if len(gradient) != 2:
         return
     inverses, axes = eigen(B)
-    learned = _segments(lens, contour_through_ball(gradient, 1 / inverses, axes))
-    true = _segments(lens, contour_through_ball(gradient, *eigen(step.run.problem.hessian(step.update.point))))
+    learned = lens.curve(contour_through_ball(gradient, 1 / inverses, axes))
+    true = lens.curve(contour_through_ball(gradient, *eigen(step.run.problem.hessian(step.update.point))))
     draw_smoothly(painter, learned, pen(context.selected.style.colour, 3))
     draw_segments(painter, dashed(true, *TRUE_DASHES), pen(context.theme.ink, 1.7, flat=True))

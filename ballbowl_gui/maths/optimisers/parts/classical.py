@@ -40,7 +40,7 @@ def _standing_beats(step: Step) -> list[Beat]:
         return []
     where = f"it stands ahead of the classical iterate, {vector(step.update.point + iterates.latest)}"
     where = where if step.k else "at the start, it is also the classical iterate"
-    return [Beat(Piece.CLASSICAL, f"In this form of the method, the ball itself is the look-ahead point: {where}.")]
+    return [Beat(Piece.CLASSICAL, f"In this form the ball itself is the look-ahead point: {where}.")]
 
 
 def _overshoot_beats(step: Step) -> list[Beat]:
@@ -48,7 +48,7 @@ def _overshoot_beats(step: Step) -> list[Beat]:
     if iterates is None:
         return VELOCITY.beats(step)
     following, beta = vector(step.update.point + iterates.following), number(step.hyperparameters["beta"], 6)
-    onward = f"The ball looks on past it, by β = {beta} times the move between the two"
+    onward = f"The ball goes past it by β = {beta} times the move between the two"
     return [Beat(Piece.CARRIED, f"That push alone reaches the next classical iterate, {following}. {onward}.")]
 
 

@@ -39,7 +39,7 @@ def _shrinking_beats(step: Step) -> list[Beat]:
     shrinks = (
         f"The lasso's proximal step moves each weight αλ = {number(float(step.info.alpha) * penalty.lasso)} towards 0"
     )
-    moved = f"{shrinks}, and never past it{'; then the constraint has its say' if penalty.constraint else ''}."
+    moved = f"{shrinks}, and never past it{', and then applies the constraint' if penalty.constraint else ''}."
     return [_aim_beat(step), Beat(Piece.PROX, moved + _zeros(step))]
 
 

@@ -28,7 +28,7 @@ def _pull_beats(step: Step) -> list[Beat]:
     if not step.hyperparameters.get(Extra.WEIGHT_DECAY.value):
         return []
     pull = f"Weight decay pulls the ball straight towards 0, by −αλθ = {vector(decay_move(step.info))}"
-    return [Beat(Piece.PULL, f"{pull}. It is decoupled: it never passes through the gradient or the memory.")]
+    return [Beat(Piece.PULL, f"{pull}. Being decoupled, it bypasses the memory.")]
 
 
 def _schedule_beats(step: Step) -> list[Beat]:
@@ -38,7 +38,7 @@ def _schedule_beats(step: Step) -> list[Beat]:
     by_decay, by_warm_up = number_beside(decayed, 1), f"{step.k + 1:,}/{schedule.warmup:,}"
     if schedule.is_warming_up(step.k):
         sentence = f"The warm-up multiplies α = {alpha} by {by_warm_up} at this step"
-        sentence += "." if decayed == 1 else f", and the schedule by {by_decay} more."
+        sentence += "." if decayed == 1 else f", and the schedule by {by_decay}."
     elif schedule.decay is Decay.CONSTANT:
         sentence = f"The warm-up is over, so α has its full size, {alpha}."
     elif decayed == 1:
