@@ -36,6 +36,10 @@ def numbers_of(trials: Sequence[Tried]) -> str:
     return ", ".join(map(str, numbers if len(numbers) <= 3 else [*numbers[:2], "…"]))
 
 
+def named(trials: Sequence[Tried]) -> str:
+    return f"{'trial' if len(trials) == 1 else 'trials'} {numbers_of(trials)}"
+
+
 class TrialPainter(NamedTuple):
     context: RenderContext
     searched: Searched

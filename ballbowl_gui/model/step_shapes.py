@@ -192,7 +192,8 @@ def _direction_only(step: Step) -> Shapes:
     """For a search that has no t, or none yet."""
     shapes, gradient, direction = Shapes(), step.info.gradient, step.info.direction
     is_carried = direction.carried is not None and direction.carried.any()
-    unit = max(gradient, direction.vector, key=lambda each: float(norm(each))) if is_carried else gradient
+    # A triangle needs more room than one arrow.
+    unit = max(gradient, direction.vector, key=lambda each: float(norm(each))) / 2 if is_carried else gradient
     shapes.arrows.append(Arrow(Piece.GRADIENT, "−∇J", -gradient, unit=unit))
     for part in step.parts:
         if part.piece is Piece.CARRIED and is_carried:

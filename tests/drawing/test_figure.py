@@ -3,7 +3,6 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from ballbowl_gui.drawing.surface.arrows import arrows_of
 from PIL import Image
 
 from ballbowl_gui.drawing.compositor import Compositor
@@ -16,11 +15,13 @@ from ballbowl_gui.drawing.strokes import clipped
 from ballbowl_gui.drawing.theme import LIGHT, ball_styles
 from ballbowl_gui.drawing.typeset import typeset
 from ballbowl_gui.jobs import finish
+from ballbowl_gui.maths.optimisers.anatomy import step_of
 from ballbowl_gui.maths.optimisers.registry import METHODS
 from ballbowl_gui.model.notation import notated
 from ballbowl_gui.model.scene import VIEWS, opening_scene
 from ballbowl_gui.model.simulation import Simulation
-from tests.helpers import PENGUINS, SPAM, bowl, outcome, result, scene
+from ballbowl_gui.model.step_shapes import shapes_of
+from tests.helpers import PENGUINS, SPAM, bowl, result, scene
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -37,13 +38,18 @@ def has_colour(pixels, colour):
     return (pixels == tuple(bytes.fromhex(colour[1:]))).all(axis=-1)
 
 
+def arrows_of(ball, k):
+    run = ball.outcome.run
+    return {each.piece: each for each in shapes_of(run.update(k), step_of(ball.config.method, run, k)).arrows}
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_the_arrows_sum_to_the_step_taken(method):
-    run = outcome("rosenbrock", method, steps=9).run
-    arrows = {each.piece: each for each in arrows_of(METHODS[method], run.update(3), bool(run.sampling))}
+    ball = result("rosenbrock", method, steps=9)
+    run, arrows = ball.outcome.run, arrows_of(ball, 3)
     taken = run.points[4] - run.points[3]
     assert arrows["step"].vector == pytest.approx(taken)
-    last = arrows.get("carried", arrows["gradient"])
+    last = arrows.get("pull") or arrows.get("carried", arrows["gradient"])
     if last.to_scale:
         assert (0 if last.tail is None else last.tail) + last.vector == pytest.approx(taken)
     else:
@@ -63,7 +69,7 @@ def test_adams_arrows_and_narration_follow_its_moments(step):
     carried, push = scale * earlier, scale * (1 - beta1) * gradient
 
     ball = result(bowl(10, 1), {"method": "adam", "alpha": alpha, "beta1": beta1, "beta2": beta2}, start=[0.5, -3])
-    arrows = {each.piece: each for each in arrows_of(ball.config.method, ball.outcome.run.update(step), False)}
+    arrows = arrows_of(ball, step)
     assert arrows["gradient"].vector == pytest.approx(push) and arrows["carried"].tail == pytest.approx(push)
     assert arrows["carried"].vector == pytest.approx(carried)
     told = {beat.piece: beat.sentence.replace("−", "-") for beat in ball.beats(step)}

@@ -218,10 +218,12 @@ class SurfacePanel(Panel):
         marks = [self._background.mark(tint), *self._proof.marks, *swarm.dots, *balls.below]
         if self._ellipses and told.shows(Piece.LEARNED_MODEL):
             notes.append(self._ellipses.mark(moment.step))
-        if arrows:
-            labels = [mark.box for mark in (*balls.above, *notes) if mark.box.width > 40]  # a ball is narrower
-            marks.append(arrows.mark(labels))
-        return [*marks, *notes, *swarm.counts, *self._handles, *balls.above, *self._readout(moment)]
+        above = balls.above
+        if arrows:  # which no name may hide
+            names = [mark for mark in above if mark.box.width > 40]  # a ball is narrower
+            above = [mark for mark in above if mark.box.width <= 40]
+            marks += [*names, arrows.mark([mark.box for mark in (*names, *notes)])]
+        return [*marks, *notes, *swarm.counts, *self._handles, *above, *self._readout(moment)]
 
     def _note_marks(self, notes: list[_Note]) -> list[Mark]:
         box, marks = self.view.box, []

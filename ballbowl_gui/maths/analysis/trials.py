@@ -126,8 +126,10 @@ class Searched:
         return max(each.t for each in self.tried if each.t <= _FURTHEST_IN_VIEW * self.t)
 
     def profile(self, ts: Array) -> Work[Profile]:
+        """At these t, which rise from 0."""
         ray, problem = self.ray, self.problem
-        needs_slopes = self.c2 is not None or -self.slope * ts.max() < _CLEAR_OF_ROUNDING * ray.rounding
+        is_blurred = -self.slope * ts.max() < _CLEAR_OF_ROUNDING * ray.rounding
+        needs_slopes = self.c2 is not None or is_blurred
         values, slopes = [], []
         for some in in_slices(ts, problem):
             points = ray.theta[:, None] - some * ray.direction[:, None]
@@ -135,10 +137,15 @@ class Searched:
             values.append(value)
             slopes.append(np.full(len(some), np.nan) if gradient is None else -ray.direction @ gradient)
             yield 0.0
-        along = Trial(ts, np.concatenate(values), np.concatenate(slopes))
+        columns = ts, np.concatenate(values), np.concatenate(slopes)
+        along = Trial(*columns)
         is_acceptable = np.zeros(len(ts), dtype=bool)
         if self.c1 is not None:
             is_acceptable = ray.meets_armijo(along, self.c1) & np.isfinite(along.value)
         if self.c2 is not None:
             is_acceptable &= np.abs(along.slope / self.slope) <= self.c2
-        return Profile(ts, ray.rise(ray.start, along), is_acceptable)
+        change = columns[1] - ray.start.value
+        if is_blurred and np.isfinite(change).all():  # a little at a time, as the ray may cross a kink
+            rises = ray.rise(Trial(*(each[:-1] for each in columns)), Trial(*(each[1:] for each in columns)))
+            change = np.append(0.0, np.cumsum(rises))
+        return Profile(ts, change, is_acceptable)

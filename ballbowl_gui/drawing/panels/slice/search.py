@@ -15,7 +15,7 @@ from ballbowl_gui.drawing.panels.slice.search_frame import focus_of, heights_for
 from ballbowl_gui.drawing.strokes import dashed, draw_arrow, draw_hatching, draw_segments, pen, within
 from ballbowl_gui.drawing.text import LABEL, SMALL, plain
 from ballbowl_gui.drawing.theme import translucent
-from ballbowl_gui.drawing.trials import Placed, TrialPainter, numbers_of
+from ballbowl_gui.drawing.trials import Placed, TrialPainter, named, numbers_of
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis.last_steps import last_clear_step
 from ballbowl_gui.maths.analysis.trials import Profile, Searched, Tried, Verdict
@@ -171,12 +171,11 @@ class SearchSlice(Panel):
     def _draw_beyond(self, painter: QPainter, trials: TrialPainter, beyond: list[Tried], room: float) -> None:
         """A note of those that are past the right edge."""
         furthest = f"{'at' if len(beyond) == 1 else 'out to'} t = {number(max(each.t for each in beyond))}"
-        text, colour = (
-            plain(self.context.notated(f"{numbers_of(beyond)}: {furthest}"), SMALL, True),
-            trials.colour_of(beyond[0]),
-        )
-        if text.width + 26 > room:
-            text = plain(numbers_of(beyond), SMALL, True)
+        for words in (f"{named(beyond)} {furthest}", f"{numbers_of(beyond)} {furthest}", numbers_of(beyond)):
+            text = plain(self.context.notated(words), SMALL, True)
+            if text.width + 26 <= room:
+                break
+        colour = trials.colour_of(beyond[0])
         right, y = self.box.right, self._row_middle(0)
         text.draw(painter, right - 22, y, colour, 1)
         draw_arrow(painter, (right - 17, y), (right - 1, y), colour, 2)

@@ -53,6 +53,8 @@ class Ellipses:
             Box(plot.right - _WIDTH - 20, plot.bottom - _HEIGHT, plot.right - 20, plot.bottom),  # clear of θ₁'s name
             Box(plot.right - _WIDTH, plot.top + 48, plot.right, plot.top + 48 + _HEIGHT),
         ]
+        if self._result.path.plane.is_line:  # J's graph takes the bottom
+            return corners[-1]
         points = self._result.path.points(slice(_SURVEYED_STEPS)).tolist()
         spots = list(filter(None, (self._view.spot_in_view(*point) for point in points)))
         return min(corners, key=lambda box: sum(box.grown(14).holds(*spot) for spot in spots))

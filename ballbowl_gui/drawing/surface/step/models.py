@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from ballbowl_gui.drawing.context import RenderContext
-from ballbowl_gui.drawing.strokes import dashed, draw_segments, draw_smoothly, joined, pen, within
+from ballbowl_gui.drawing.strokes import dashed, draw_segments, draw_smoothly, pen
 from ballbowl_gui.drawing.surface.contours import Contours
 from ballbowl_gui.drawing.surface.step.lens import Lens
 from ballbowl_gui.drawing.theme import translucent

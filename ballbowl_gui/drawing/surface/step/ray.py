@@ -8,7 +8,7 @@ from ballbowl_gui.drawing.marks import Box
 from ballbowl_gui.drawing.strokes import dashed, draw_arrow, draw_segments, pen, within
 from ballbowl_gui.drawing.surface.step.labels import Label
 from ballbowl_gui.drawing.surface.step.lens import Lens
-from ballbowl_gui.drawing.trials import Placed, TrialPainter, numbers_of
+from ballbowl_gui.drawing.trials import Placed, TrialPainter, named
 from ballbowl_gui.maths.analysis.trials import Searched
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.model.walkthrough import Told
@@ -23,8 +23,9 @@ class RayPicture:
         pace = lens.along(-searched.ray.direction)
         self._heading = pace / np.hypot(*pace)
         placed = [Placed(each, *(lens.ball + each.t * pace)) for each in told.among(searched.tried)]
-        self._near = [each for each in placed if lens.view.box.holds(each.x, each.y)]
-        self._beyond = [each.trial for each in placed if not lens.view.box.holds(each.x, each.y)]
+        inside = lens.view.box.grown(-3)
+        self._near = [each for each in placed if inside.holds(each.x, each.y)]
+        self._beyond = [each.trial for each in placed if not inside.holds(each.x, each.y)]
         across_the_plot = self._room.width + self._room.height
         self._line = within(np.append(lens.ball, lens.ball + across_the_plot * self._heading)[None], self._room)
 
@@ -44,6 +45,5 @@ class RayPicture:
     def labels(self) -> list[Label]:
         if not (self._beyond and len(self._line)):
             return []
-        noun = "trial" if len(self._beyond) == 1 else "trials"
         spots = [self._line[0, 2:] - back * self._heading for back in (12, 36)]
-        return [Label(f"{noun} {numbers_of(self._beyond)} beyond", self._trials.colour_of(self._beyond[0]), spots)]
+        return [Label(f"{named(self._beyond)} beyond", self._trials.colour_of(self._beyond[0]), spots)]
