@@ -79,6 +79,10 @@ class SurfacePanel(Panel):
         if tilt:
             self.view = tilted(self.view, scene, tilt, options.draft)
         self._background = Background(context, self.view, box)
+        self.feasible_set = self._background.feasible_set
+        taken = [*self._background.minima.values(), *(start.spot for start in self.starts)]
+        self.handle = self.feasible_set and self.feasible_set.handle(taken)
+        """That of the constraint, if its edge is in view."""
         self._has_arrows = View.ARROWS in scene.show or options.in_walkthrough
         is_learning = context.selected.result.config.method.has_part(Piece.LEARNED_MODEL)
         self._ellipses = Ellipses(context, self.view) if self._has_arrows and is_learning else None
@@ -98,18 +102,32 @@ class SurfacePanel(Panel):
             points.append((None, self.scene.common_start))
         return [Start(owner, spot) for owner, point in points if (spot := self.view.spot_in_view(*point))]
 
+    @cached_property
+    def _notes_width(self) -> float:
+        return max([240, *(plain(note.words, SMALL).width + 20 for note in self._static_notes)])
+
+    @cached_property
+    def _has_notes_on_right(self) -> bool:
+        """A penalty can pull the minimum into the corner where they usually are, as it does for a slope on data."""
+        box, best = self.view.box, self._background.minima.get(0)
+        if not (self.problem.penalty and best) or self._has_arrows:
+            return False
+        return best[0] < box.left + box.width / 3 and best[1] < box.top + 30 + _NOTE_HEIGHT * len(self._static_notes)
+
     def _obstacles(self) -> list[Box]:
         """What the balls' names keep clear of."""
         box, show = self.view.box, self.scene.show
         minima = list(self._background.minima.values())[:_MOST_COUNTED]
         boxes = [Box.around(*start.spot, HANDLE, HANDLE) for start in self.starts]
         boxes += [Box.around(x, y, 20, 20) for x, y in minima]
+        if self.handle:
+            boxes += [self.handle.knob, self.handle.label]
         if View.SWARM in show:
             boxes += [Box.around(x, y + 26, 56, 11) for x, y in minima]
         views_with_notes = [self._has_arrows, View.SWARM in show, View.BASINS in show].count(True)
         if notes := len(self._static_notes) + views_with_notes:
-            width = max([240, *(plain(note.words, SMALL).width + 20 for note in self._static_notes)])
-            boxes.append(Box(box.left, box.top, box.left + width, box.top + 6 + _NOTE_HEIGHT * notes))
+            left = box.right - self._notes_width if self._has_notes_on_right else box.left
+            boxes.append(Box(left, box.top, left + self._notes_width, box.top + 6 + _NOTE_HEIGHT * notes))
         if self._has_arrows and self.context.selected.result.config.method.has_part(Piece.DIVISOR):
             boxes.append(squares_box(box))
         if self._ellipses:
@@ -132,11 +150,23 @@ class SurfacePanel(Panel):
 
             return Mark(("start", colour), Box.around(*start.spot, x, y), draw, movable=True)
 
-        return [handle(start) for start in self.starts]
+        return [*(self.handle.marks() if self.handle else ()), *(handle(start) for start in self.starts)]
+
+    def _penalty_notes(self) -> list[str]:
+        penalty, notes = self.problem.penalty, []
+        strengths = {"ridge": penalty.ridge, "lasso": penalty.lasso}
+        if added := [f"{name} λ = {wording.number(value, 4)}" for name, value in strengths.items() if value]:
+            notes.append(f"J includes {' and '.join(added)}")
+        if penalty.constraint and not self.handle:
+            notes.append(f"Kept in the {penalty.constraint.name} r = {wording.number(penalty.constraint.radius, 4)}")
+        if free := self._background.free_minima:
+            terms = [name for name, value in (strengths | {"constraint": penalty.constraint}).items() if value]
+            notes.append(f"○ the {'minima' if len(free) > 1 else 'minimum'} with no {' or '.join(terms)}")
+        return notes
 
     @cached_property
     def _static_notes(self) -> list[_Note]:
-        notes, relief = [], self.view if isinstance(self.view, Relief) else None
+        notes, relief = self._penalty_notes(), self.view if isinstance(self.view, Relief) else None
         if relief:
             notes.append("Height: J, compressed as a logarithm" if relief.terrain.is_compressed else "Height: J")
         if not self.scene.has_equal_scales:
@@ -172,11 +202,17 @@ class SurfacePanel(Panel):
         rest = [_Note(f"{counts.sum():,} at other minima")] if counts.any() else []
         return marks, [*rest, *self._other_ends(where, counted=True)]
 
+    @property
+    def _refusal(self) -> str:
+        return self.context.simulation.selected_config.method.why_not_on(self.problem)
+
     def _basins(self) -> tuple[Tint | None, list[_Note]]:
         if View.BASINS not in self.scene.show:
             return None, []
         if not studies.has_other_starts(self.context.simulation):
             return None, [_Note("A recorded path has no basins")]
+        if refusal := self._refusal:
+            return None, [_Note(f"No basins under {self.context.selected.label}: {refusal}")]
         study = studies.basins(self.context.simulation, self.region)
         notes = [_Note(f"{self.context.selected.label}'s basins; fainter is sooner")]
         if not study.result:
@@ -191,6 +227,8 @@ class SurfacePanel(Panel):
         simulation, selected = self.context.simulation, self.context.selected
         if not studies.has_other_starts(simulation):
             return _SwarmPicture([], [], [_Note("A recorded path has no swarm")])
+        if refusal := self._refusal:
+            return _SwarmPicture([], [], [_Note(f"No swarm under {selected.label}: {refusal}")])
         swarm, ends = studies.swarm(simulation)
         behind = "" if swarm.holds(position) else f", at step {swarm.step:,}"
         counts: list[Mark] = []
@@ -229,7 +267,8 @@ class SurfacePanel(Panel):
         box, marks = self.view.box, []
         for row, (words, swatch) in enumerate(notes):
             text = plain(words, SMALL, room=box.width - (36 if swatch else 20))
-            place = tag_box(text, box.left + 6, box.top + 6 + _NOTE_HEIGHT * row, style=swatch)
+            x, align = (box.right - 6, (1, 0)) if self._has_notes_on_right else (box.left + 6, (0, 0))
+            place = tag_box(text, x, box.top + 6 + _NOTE_HEIGHT * row, align, swatch)
             marks.append(tag(place, text, self.theme.ink, self.theme, swatch))
         return marks
 
