@@ -19,7 +19,7 @@ _RESHAPING = (Piece.DIVISOR, Piece.MODEL, Piece.LEARNED_MODEL, Piece.AXIS, Piece
 _GUIDE_SPAN = np.linspace(-0.9, 0.9, 25)
 """How far a guide runs each way from where the ball lands, in steps."""
 _JUST_OUTSIDE = 1 + 1e-6
-_CORRECTIONS = {"proj": "projection", "prox": "lasso's prox"}
+_CORRECTIONS = {"proj": "projection", "prox": "prox"}
 
 
 class Role(Enum):
@@ -80,6 +80,8 @@ class Guide(NamedTuple):
     offsets: Array
     """As columns."""
     role: Role
+    is_on_plot: bool = False
+    """Whether the plot shows it already, so that it is wanted only where the step is magnified."""
 
 
 @dataclass
@@ -173,7 +175,7 @@ def _add_classical_iterates(shapes: Shapes, step: Step) -> None:
 def _add_correction(shapes: Shapes, step: Step, operator: str) -> None:
     """With what the ball lands on, since a magnified step doesn't meet the plot's own axis or edge."""
     update, problem = step.update, step.run.problem
-    shapes.spots.append(Spot(Piece.AIM, f"before {operator}", update.aim - update.point))
+    shapes.spots.append(Spot(Piece.AIM, f"before {_CORRECTIONS[operator]}", update.aim - update.point))
     shapes.chain(Piece.PROX, _CORRECTIONS[operator], update.correction, Role.RESTRAINT)
     if len(update.point) != 2:
         return
@@ -181,7 +183,7 @@ def _add_correction(shapes: Shapes, step: Step, operator: str) -> None:
     if problem.penalty.constraint and not problem.penalty.constraint.holds(update.landing * _JUST_OUTSIDE):
         (x, y), outside = update.correction / norm(update.correction), update.aim[:, None]
         edge = problem.penalty.constraint.onto_edge(problem.project(outside + np.outer([y, -x], along)))
-        shapes.guides.append(Guide(Piece.PROX, "", edge - update.point[:, None], Role.RESTRAINT))
+        shapes.guides.append(Guide(Piece.PROX, "edge", edge - update.point[:, None], Role.RESTRAINT, is_on_plot=True))
         return
     for axis in np.flatnonzero((update.landing == 0) & (update.aim != 0)).tolist():
         line = update.move[:, None] + np.outer(np.eye(2)[1 - axis], along)

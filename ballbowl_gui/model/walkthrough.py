@@ -53,7 +53,7 @@ def _summary(step: Step) -> str:
 
 def _landing(run: Run, k: int, update: Update) -> str:
     before, after = run.values(slice(k, k + 2))
-    if not update.move.any():
+    if update.info and update.info.trials and not update.move.any():
         return f"The ball stays at {vector(update.landing)}, where J is {number(before)}."
     change = f"from {number_beside(before, after)} to {number_beside(after, before)}"
     return f"The ball lands at {vector(update.landing)}, and J goes {change}."

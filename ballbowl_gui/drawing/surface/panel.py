@@ -84,8 +84,6 @@ class SurfacePanel(Panel):
         self.handle = self.feasible_set and self.feasible_set.handle(taken)
         """That of the constraint, if its edge is in view."""
         self._has_arrows = View.ARROWS in scene.show or options.in_walkthrough
-        is_learning = context.selected.result.config.method.has_part(Piece.LEARNED_MODEL)
-        self._ellipses = Ellipses(context, self.view) if self._has_arrows and is_learning else None
         self._proof = proof_picture(context, self.view) if View.PROOF in scene.show else ProofPicture([], [])
         self._balls = Balls(context, self.view, self._obstacles())
 
@@ -101,6 +99,18 @@ class SurfacePanel(Panel):
         if len(points) < len(own) or not own:
             points.append((None, self.scene.common_start))
         return [Start(owner, spot) for owner, point in points if (spot := self.view.spot_in_view(*point))]
+
+    @property
+    def _note_count(self) -> int:
+        show = self.scene.show
+        return len(self._static_notes) + [self._has_arrows, View.SWARM in show, View.BASINS in show].count(True)
+
+    @cached_property
+    def _ellipses(self) -> Ellipses | None:
+        result = self.context.selected.result
+        if not (self._has_arrows and result.config.method.has_part(Piece.LEARNED_MODEL) and result.outcome.last > 0):
+            return None
+        return Ellipses(self.context, self.view, self.view.box.top + 10 + _NOTE_HEIGHT * self._note_count)
 
     @cached_property
     def _notes_width(self) -> float:
@@ -124,8 +134,7 @@ class SurfacePanel(Panel):
             boxes += [self.handle.knob, self.handle.label]
         if View.SWARM in show:
             boxes += [Box.around(x, y + 26, 56, 11) for x, y in minima]
-        views_with_notes = [self._has_arrows, View.SWARM in show, View.BASINS in show].count(True)
-        if notes := len(self._static_notes) + views_with_notes:
+        if notes := self._note_count:
             left = box.right - self._notes_width if self._has_notes_on_right else box.left
             boxes.append(Box(left, box.top, left + self._notes_width, box.top + 6 + _NOTE_HEIGHT * notes))
         if self._has_arrows and self.context.selected.result.config.method.has_part(Piece.DIVISOR):
@@ -260,7 +269,8 @@ class SurfacePanel(Panel):
         if arrows:  # which no name may hide
             names = [mark for mark in above if mark.box.width > 40]  # a ball is narrower
             above = [mark for mark in above if mark.box.width <= 40]
-            marks += [*names, arrows.mark([mark.box for mark in (*names, *notes)])]
+            of_constraint = [self.handle.knob, self.handle.label] if self.handle else []
+            marks += [*names, arrows.mark([*of_constraint, *(mark.box for mark in (*names, *notes))])]
         return [*marks, *notes, *swarm.counts, *self._handles, *above, *self._readout(moment)]
 
     def _note_marks(self, notes: list[_Note]) -> list[Mark]:

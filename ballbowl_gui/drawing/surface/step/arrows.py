@@ -146,6 +146,8 @@ class Arrows:
         shapes, lens, shows = self._shapes, self._lens, self._told.shows
         labels = [label for ring in shapes.rings if shows(ring.piece) for label in self._draw_ring(painter, ring)]
         for guide in (each for each in shapes.guides if shows(each.piece)):
+            if guide.is_on_plot and lens.magnification == 1:
+                continue
             line, colour = lens.curve(guide.offsets), self._colours[guide.role]
             draw_segments(painter, dashed(line, 5, 4), pen(colour, 1.8, flat=True))
             if guide.label and len(line):
@@ -157,9 +159,9 @@ class Arrows:
         for spot in (each for each in self._shapes.spots if self._told.shows(each.piece)):
             x, y = place = self._lens.at(spot.offset)
             if self._view.box.holds(x, y):
-                painter.setPen(pen(theme.ink, 2))
-                painter.setBrush(solid(theme.paper))
-                painter.drawEllipse(QPointF(x, y), 4.2, 4.2)
+                painter.setPen(pen(theme.paper, 1.4))
+                painter.setBrush(solid(theme.ink))
+                painter.drawEllipse(QPointF(x, y), 4.8, 4.8)
                 taken.append(Box.around(x, y, 5, 5))
                 labels.append(Label(spot.label, theme.ink, [place]))
         return labels

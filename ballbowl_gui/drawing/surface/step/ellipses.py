@@ -14,7 +14,7 @@ from ballbowl_gui.drawing.context import RenderContext
 from ballbowl_gui.drawing.marks import Box, Mark
 from ballbowl_gui.drawing.strokes import dashed, draw_segments, draw_smoothly, joined, pen, within
 from ballbowl_gui.drawing.surface.flat import Flat
-from ballbowl_gui.drawing.surface.step.models import TRUE_DASHES
+from ballbowl_gui.drawing.surface.step.models import TRUE_DASHES, learned_pen
 from ballbowl_gui.drawing.text import SMALL, plain
 from ballbowl_gui.drawing.theme import translucent
 from ballbowl_gui.maths.analysis.curvatures import Curvatures, compared_curvatures
@@ -25,6 +25,8 @@ _WIDTH, _HEIGHT, _MARGIN = 256, 108, 8
 _RADIUS = 32
 """Of J's circle, unless the model's ellipse would then lie wholly outside the picture."""
 _SURVEYED_STEPS = 200
+_STEP_REACH = 0.3
+"""As a share of the plot's side."""
 _TURN = np.linspace(0, 2 * np.pi, 241)
 _CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
 _SPAN = np.linspace(-3, 3, 121)
@@ -41,23 +43,34 @@ def _true_curves(curvatures: Curvatures) -> list[Array]:
 class Ellipses:
     """For a selected ball whose direction has a `model`."""
 
-    def __init__(self, context: RenderContext, view: Flat) -> None:
-        self._context, self._view, self._result = context, view, context.selected.result
+    def __init__(self, context: RenderContext, view: Flat, top: float) -> None:
+        """`top` is where the plot's notes end."""
+        self._context, self._view, self._top, self._result = context, view, top, context.selected.result
 
     @cached_property
     def box(self) -> Box:
-        """In the corner that the path keeps furthest from. The top left is for notes."""
+        """In the corner that hides least of the path, and of the room around its end that magnified steps need."""
         plot = self._view.box.grown(-_MARGIN)
+        right = plot.right - _WIDTH - 20  # clear of θ₁'s name
         corners = [
-            Box(plot.left, plot.bottom - _HEIGHT, plot.left + _WIDTH, plot.bottom),
-            Box(plot.right - _WIDTH - 20, plot.bottom - _HEIGHT, plot.right - 20, plot.bottom),  # clear of θ₁'s name
-            Box(plot.right - _WIDTH, plot.top + 48, plot.right, plot.top + 48 + _HEIGHT),
+            Box(left, top, left + _WIDTH, top + _HEIGHT)
+            for top in (self._top, plot.bottom - _HEIGHT)
+            for left in (plot.left, right)
         ]
         if self._result.path.plane.is_line:  # J's graph takes the bottom
-            return corners[-1]
-        points = self._result.path.points(slice(_SURVEYED_STEPS)).tolist()
+            return corners[1]
+        points = self._result.path.points(slice(min(self._last_step + 1, _SURVEYED_STEPS))).tolist()
         spots = list(filter(None, (self._view.spot_in_view(*point) for point in points)))
-        return min(corners, key=lambda box: sum(box.grown(14).holds(*spot) for spot in spots))
+        if not spots:
+            return corners[-1]
+        reach = _STEP_REACH * min(plot.width, plot.height)
+        around_end = Box.around(*spots[-1], reach, reach)
+
+        def cost(box: Box) -> float:
+            hidden = sum(box.grown(10).holds(*spot) for spot in spots) / len(spots)
+            return hidden + box.overlap(around_end) / reach**2
+
+        return min(reversed(corners), key=cost)
 
     @cached_property
     def _last_step(self) -> int:
@@ -86,7 +99,7 @@ class Ellipses:
 
     def _draw_curves(self, painter: QPainter, picture: Box, learned: Array, true: list[Array]) -> None:
         context = self._context
-        draw_smoothly(painter, within(joined(*learned), picture), pen(context.selected.style.colour, 3))
+        draw_smoothly(painter, within(joined(*learned), picture), learned_pen(context))
         for curve in true:
             segments = dashed(within(joined(*curve), picture), *TRUE_DASHES)
             draw_segments(painter, segments, pen(context.theme.ink, 1.7, flat=True))
@@ -117,7 +130,7 @@ class Ellipses:
             text = plain(context.notated(words), SMALL, bold, room=self.box.right - 4 - left - indent)
             text.draw(painter, left + indent, top + 16 + 19 * row, colour)
 
-        draw_segments(painter, np.array([[left, top + 16, left + 16, top + 16]]), pen(style.colour, 3, flat=True))
+        draw_segments(painter, np.array([[left, top + 16, left + 16, top + 16]]), learned_pen(context))
         write(f"model, step {k:,}", 22, 0, style.ink, bold=True)
         sample = dashed(np.array([[left, top + 35, left + 16, top + 35]]), *TRUE_DASHES)
         draw_segments(painter, sample, pen(theme.ink, 1.7, flat=True))
@@ -126,5 +139,5 @@ class Ellipses:
             write(curvatures.fault, 0, 3, theme.warning)
             return
         write("made a circle here" if len(curvatures.signs) == 2 else "", 22, 2, theme.quiet)
-        write("curvature ÷ true:", 0, 3, theme.quiet)
+        write("curvature ratio:", 0, 3, theme.quiet)
         write(curvatures.ratios, 0, 4, theme.ink, bold=True)

@@ -1,13 +1,13 @@
 """The contours of the quadratic model that a step aims by."""
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPen
 
 from ballbowl_gui.drawing.context import RenderContext
 from ballbowl_gui.drawing.strokes import dashed, draw_segments, draw_smoothly, pen
 from ballbowl_gui.drawing.surface.contours import Contours
 from ballbowl_gui.drawing.surface.step.lens import Lens
-from ballbowl_gui.drawing.theme import translucent
+from ballbowl_gui.drawing.theme import mixed, translucent
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.linear_algebra import eigen
 from ballbowl_gui.maths.optimisers.parts import Step
@@ -15,6 +15,11 @@ from ballbowl_gui.maths.optimisers.parts.model import model_hessian
 
 TRUE_DASHES = (6, 4)
 _ANGLES = np.linspace(0, np.pi, 361)
+
+
+def learned_pen(context: RenderContext) -> QPen:
+    """Wide and pale, so that the true curve's dashes still read when they lie on it."""
+    return pen(mixed(context.selected.style.colour, context.theme.paper, 0.3), 4.2, flat=True)
 
 
 def draw_hessian_model(painter: QPainter, context: RenderContext, lens: Lens, step: Step) -> None:
@@ -56,5 +61,5 @@ def draw_learned_model(painter: QPainter, context: RenderContext, lens: Lens, st
     inverses, axes = eigen(B)
     learned = lens.curve(contour_through_ball(gradient, 1 / inverses, axes))
     true = lens.curve(contour_through_ball(gradient, *eigen(step.run.problem.hessian(step.update.point))))
-    draw_smoothly(painter, learned, pen(context.selected.style.colour, 3))
+    draw_smoothly(painter, learned, learned_pen(context))
     draw_segments(painter, dashed(true, *TRUE_DASHES), pen(context.theme.ink, 1.7, flat=True))

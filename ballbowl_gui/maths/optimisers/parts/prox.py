@@ -52,4 +52,4 @@ def prox_part(method: Optimiser[Any], problem: Problem) -> Part | None:
     """What ends this method's steps on this problem, if anything does."""
     if leaves_out_lasso(method, problem):
         return SHRINKING
-    return PROJECTION if problem.penalty.constraint else None
+    return PROJECTION if problem.penalty.constraint and not method.why_not_on(problem) else None
