@@ -21,6 +21,7 @@ from ballbowl_gui.model.notation import notated
 from ballbowl_gui.model.scene import VIEWS, opening_scene
 from ballbowl_gui.model.simulation import Simulation
 from ballbowl_gui.model.step_shapes import shapes_of
+from ballbowl_gui.model.walkthrough import Told
 from tests.helpers import PENGUINS, SPAM, bowl, result, scene
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -188,4 +189,4 @@ def test_arrows_do_not_magnify_rounding_error():
     content = scene({"formula": "3.14(x-3)^2 + (y+1)^2"}, {"method": "gd", "alpha": "optimal"}, show=["arrows"])
     figure = Figure(Simulation(content).finish(), RenderOptions(1000, 580))
     figure.marks(Moment(0))
-    assert figure.surface._arrows(Moment(20)) and not figure.surface._arrows(Moment(105))
+    assert figure.surface._arrows(Moment(20), Told()) and not figure.surface._arrows(Moment(105), Told())

@@ -241,8 +241,8 @@ def test_conjugate_gradient_tells_its_beta_and_its_restarts():
 
 def test_coordinate_descent_says_whose_turn_it_is():
     ball = result(bowl(), {"method": "coordinate", "search": "none", "alpha": 0.05}, start=[2, 3])
-    assert "θ₁'s turn, and the slope along θ₁ is 20." in told(ball, 0)["axis"]
-    assert "θ₂'s turn, and the slope along θ₂ is 3." in told(ball, 1)["axis"]
+    assert "θ₁'s turn, and its entry of the gradient is 20." in told(ball, 0)["axis"]
+    assert "θ₂'s turn, and its entry of the gradient is 3." in told(ball, 1)["axis"]
 
 
 @pytest.mark.parametrize(

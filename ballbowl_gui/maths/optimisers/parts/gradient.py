@@ -39,8 +39,8 @@ def _axis_beats(step: Step) -> list[Beat]:
     if len(step.update.point) == 1:
         return [Beat(Piece.AXIS, "With one variable it is always θ₁'s turn, and this is gradient descent.")]
     name, entry = f"θ{subscript(axis + 1)}", float(step.info.gradient[axis])
-    effect = f"Only {name} moves, and the rest of the gradient is ignored." if entry else "So nothing moves."
-    return [Beat(Piece.AXIS, f"It is {name}'s turn, and the slope along {name} is {number(entry)}. {effect}")]
+    effect = f"Only {name} is pushed: the rest of the gradient is ignored." if entry else "So there is no push."
+    return [Beat(Piece.AXIS, f"It is {name}'s turn, and its entry of the gradient is {number(entry)}. {effect}")]
 
 
 GRADIENT = Part(Piece.GRADIENT, _gradient_beats)

@@ -35,7 +35,7 @@ def _fall(change: float, other: float = 0.0) -> str:
 def _against_the_line(searched: Searched, trial: Tried) -> str:
     assert searched.c1 is not None
     needed = searched.c1 * trial.t * searched.slope
-    if trial.change >= 0:
+    if trial.change >= 0 and trial.verdict is Verdict.OVER_THE_LINE:
         return f"{_fall(trial.change)}, so it is over the line"
     asked = number_beside(-needed, -trial.change)
     if trial.verdict is Verdict.OVER_THE_LINE:
