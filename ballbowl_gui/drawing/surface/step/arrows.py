@@ -199,7 +199,7 @@ class Arrows:
             draw_marker(painter, x, y, self._style, 6, context.theme.paper, hollow=True)
             taken.append(Box.around(x, y, 8, 8))
         if ray:
-            taken += ray.draw_trials(painter)
+            taken += ray.draw_trials(painter, self._segments)
             labels += ray.labels
         taken.append(Box.around(*view.spot(*lens.point), 9, 9))
         draw_labels(painter, context, labels, view.box, taken, self._segments)

@@ -12,9 +12,8 @@ from ballbowl_gui.drawing.marks import Box
 from ballbowl_gui.drawing.text import LABEL, draw_tag, rich, tag_size
 from ballbowl_gui.maths.arrays import Array
 
-_GAPS = (8, 26)
-_FAR_COST = 30
-"""A label stands further off only to avoid covering this much."""
+_GAP_COSTS = {8: 0, 26: 12, 46: 60}
+"""How far off a label may stand, and how much it must avoid covering to go that far."""
 
 
 class Label(NamedTuple):
@@ -30,8 +29,8 @@ def draw_labels(
     ink = placing.spread_along(shafts, 120)
     for words, colour, spots in labels:
         text = rich(context.notated(words), LABEL, bold=True)
-        places = [(gap, spot, side) for gap in _GAPS for spot in spots for side in placing.SIDES]
+        places = [(gap, spot, side) for gap in _GAP_COSTS for spot in spots for side in placing.SIDES]
         candidates = [placing.beside(spot.tolist(), tag_size(text), gap, side) for gap, spot, side in places]
-        penalties = np.array([0 if gap == _GAPS[0] else _FAR_COST for gap, _, _ in places])
+        penalties = np.array([_GAP_COSTS[gap] for gap, _, _ in places])
         taken.append(candidates[placing.clearest(candidates, room, taken, ink, penalties)].moved_into(room))
         draw_tag(painter, taken[-1], text, colour, context.theme)

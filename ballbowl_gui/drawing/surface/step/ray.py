@@ -35,11 +35,13 @@ class RayPicture:
         for end in self._line[:, 2:]:
             draw_arrow(painter, tuple(end - 9 * self._heading), tuple(end), quiet, 2.2)
 
-    def draw_trials(self, painter: QPainter) -> list[Box]:
-        """Gives the room that their numbers take."""
+    def draw_trials(self, painter: QPainter, shafts: Array) -> list[Box]:
+        """The step's number goes below the ray, or on the side that has no arrows. Gives the room that numbers take."""
         across, down = self._heading
-        upward: Array = np.array([down, -across]) * (1 if across >= 0 else -1)
-        return self._trials.draw(painter, self._near, upward, self._lens.view.box)
+        side: Array = np.array([down, -across]) * (1 if across >= 0 else -1)
+        if ((shafts[:, 2:] - self._lens.ball) @ side).sum() < -1:
+            side = -side
+        return self._trials.draw(painter, self._near, side, self._lens.view.box)
 
     @property
     def labels(self) -> list[Label]:
