@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ballbowl_gui.maths import rng
-from ballbowl_gui.maths.engine.update import carried_move, fresh_move
+from ballbowl_gui.maths.engine.update import carried_move, decay_move, fresh_move
 from ballbowl_gui.maths.optimisers.parts import Piece
 from ballbowl_gui.maths.optimisers.registry import METHODS
 from tests.helpers import FIXTURES, PENGUINS, bowl, outcome, results
@@ -107,4 +107,5 @@ def test_a_step_taken_apart_is_the_step_that_was_taken(method, steps):
         step = run.update(k)
         assert (step.landing == run.points[k + 1]).all()
         carried = carried_move(step.info) if METHODS[method].has_part(Piece.CARRIED) else 0
-        assert step.point + fresh_move(step.info) + carried == pytest.approx(step.landing, abs=1e-15)
+        pushes = fresh_move(step.info) + carried + decay_move(step.info)
+        assert step.origin + pushes == pytest.approx(step.landing, abs=1e-15)
