@@ -11,6 +11,8 @@ from ballbowl_gui.maths.analysis.measures import Measure
 _MARGIN, _GAP = 14, 10
 _VIEW_WEIGHTS = {"fit": 1.1, "slice": 1.55, "map": 1.55}
 """The views that go in the side column, with their heights against an error panel's."""
+_SEARCH_WEIGHT, _SEARCH_EXTRA = 2.6, 40
+"""A search's slice has more to show: its own weight, and the further height that it needs."""
 _VIEW_HEIGHT, _ERRORS_HEIGHT = 200, 120
 """What each needs to be comfortable. The card gives way first, and an error panel only when it is squeezed."""
 _SQUEEZED = 0.7
@@ -33,6 +35,11 @@ def _comfortable_height(views: int, error_panels: int) -> float:
     return views * _VIEW_HEIGHT + error_panels * _ERRORS_HEIGHT
 
 
+def _tells_a_search(context: RenderContext) -> bool:
+    """Its walk-through speaks of what only the slice shows, so that takes the side column for the while."""
+    return context.options.in_walkthrough and context.selected.searches
+
+
 def _side_column(context: RenderContext, column: Box, with_card: bool, is_cramped: bool) -> dict[str, Box]:
     """The views that are on, then as many error panels as have room, then the card if it has room.
 
@@ -42,18 +49,25 @@ def _side_column(context: RenderContext, column: Box, with_card: bool, is_crampe
     measures = _measures_of(context)
     if views and context.scene.target and Measure.GAP in measures:
         measures = [Measure.GAP]
+    if _tells_a_search(context):
+        views, measures = ["slice"], []
     fewest, most = (0, 1) if views else (1, 2)
     measures = measures[:most]
 
     card = card_height(context, column.width) + _GAP if with_card else 0
     ahead_of_card = measures if is_cramped else measures[:1]
-    has_room_for_card = column.height - card >= _comfortable_height(len(views), len(ahead_of_card))
+    shows_search = "slice" in views and context.selected.searches
+    has_room_for_card = column.height - card - (_SEARCH_EXTRA if shows_search else 0) >= _comfortable_height(
+        len(views), len(ahead_of_card)
+    )
     if not (has_room_for_card or context.options.in_walkthrough):
         card = 0
     while len(measures) > fewest and column.height - card < _SQUEEZED * _comfortable_height(len(views), len(measures)):
         measures.pop()
 
     weights = {name: _VIEW_WEIGHTS.get(name, 1.0) for name in (*views, *measures)}
+    if shows_search:
+        weights["slice"] = _SEARCH_WEIGHT
     room = column.height - card - _GAP * (len(weights) - 1) - (X_TITLE_HEIGHT if measures else 0)
     boxes, top = {}, column.top
     for name, weight in weights.items():
@@ -73,7 +87,8 @@ def layout(context: RenderContext) -> dict[str, Box]:
     page = Box(0, 0, options.width, options.height).inset(_MARGIN, _MARGIN - 4, _MARGIN, _MARGIN - 4)
     wants_card = (scene.card and not scene.results) or options.in_walkthrough
     with_card = wants_card and not options.only
-    has_side = not options.only and bool(scene.panels or _VIEW_WEIGHTS.keys() & set(scene.show))
+    has_views = bool(_VIEW_WEIGHTS.keys() & set(scene.show)) or _tells_a_search(context)
+    has_side = not options.only and (bool(scene.panels) or has_views)
     split = page.right - min(max(_COLUMN_SHARE * page.width, _COLUMN_WIDTH), page.width / 2)
     card_is_below = with_card and not has_side
 

@@ -33,8 +33,8 @@ class CoordinateDescent(DescentMethod[CoordinateState]):
     name = "coordinate"
     title = "Coordinate"
     family = Family.GRADIENT
-    latex = ASSIGNMENT + r"⟦gradient:g_i e_i⟧,\quad i \text{ in turn}"
-    parts = (parts.GRADIENT,)
+    latex = ASSIGNMENT + r"⟦gradient:g_i⟧\,⟦axis:e_i⟧,\quad ⟦axis:i\ \mathrm{in\ turn}⟧"
+    parts = (parts.GRADIENT, parts.ONE_AXIS)
     searches = (Search.EXACT, Search.BACKTRACKING, Search.WOLFE, Search.NONE)
     theorems = search_theorems = (coordinate_slope,)
     takes_batches = False
@@ -48,7 +48,7 @@ class CoordinateDescent(DescentMethod[CoordinateState]):
     ) -> tuple[Direction, CoordinateState]:
         vector = np.zeros(gradient.shape)
         vector[state.axis] = gradient[state.axis]
-        return Direction(vector), CoordinateState((state.axis + 1) % len(theta))
+        return Direction(vector, axis=state.axis), CoordinateState((state.axis + 1) % len(theta))
 
     def default_alpha(self, defaults: Defaults) -> float:
         return defaults.alpha
