@@ -79,7 +79,7 @@ def test_a_noisy_ball_is_tuned_for_its_mean_and_not_for_one_seed():
         return theory.first(Measure.GAP, LineKind.MEAN).at(np.arange(180.0, 201)).mean()
 
     least = min(map(mean_gap, np.geomspace(0.004, 0.1, 30).tolist()))
-    for seed in (0, 100, 200):
+    for seed in range(0, 1000, 100):
         assert mean_gap(verdict("bowl", "sgd", steps=200, seed=seed).alpha) < 1.15 * least
 
 
