@@ -11,7 +11,8 @@ from ballbowl_gui.maths.arrays import Array, Numbers, Truths
 from ballbowl_gui.maths.formula.tree import Node, apply, variables
 from ballbowl_gui.maths.linear_algebra import dot, like, norm
 
-_LEAST_RADIUS = 1e-30
+_LEAST_RADIUS = 1e-12
+"""Across a smaller set, J would hardly change by more than its rounding."""
 _ROUNDING = 1e-13
 """A point that is this share of r from the edge, on either side, is on it."""
 

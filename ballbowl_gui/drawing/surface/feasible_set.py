@@ -5,20 +5,19 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from ballbowl_gui.drawing.context import RenderContext
 from ballbowl_gui.drawing.marks import Box, Mark
 from ballbowl_gui.drawing.strokes import draw_line, draw_segments, joined, pen, solid
 from ballbowl_gui.drawing.surface.flat import Flat
 from ballbowl_gui.drawing.text import LABEL, rich, tag, tag_box
-from ballbowl_gui.drawing.theme import Theme, mixed, translucent
+from ballbowl_gui.drawing.theme import DARK, Theme, translucent
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.constraints import Constraint
 from ballbowl_gui.maths.region import Point
 
-SHADE_OPACITY = 0.42
 _EDGE_WIDTH = 3.0
 _OUTLINE_POINTS = 240
 _KNOB = 8.0
@@ -30,9 +29,9 @@ _HANDLE_TURNS = np.array([0, 6, 4, 2, 7, 1, 5, 3]) / 8
 """Where round the edge the handle may go, best first."""
 
 
-def shade_colour(theme: Theme) -> str:
-    """Darker than any of the surface, in either theme."""
-    return "#000000" if theme.name == "dark" else mixed(theme.quiet, theme.paper, 0.3)
+def shade_of(theme: Theme) -> QColor:
+    """It darkens any surface or basin, in either theme."""
+    return translucent("#000000", 0.55) if theme is DARK else translucent(theme.ink, 0.22)
 
 
 class FeasibleSet:
@@ -77,7 +76,7 @@ class FeasibleSet:
         path.addPolygon(self._inside())
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the edge covers the join
-        painter.fillPath(path, translucent(shade_colour(self._theme), SHADE_OPACITY))
+        painter.fillPath(path, shade_of(self._theme))
         painter.restore()
 
     def draw_edge(self, painter: QPainter) -> None:

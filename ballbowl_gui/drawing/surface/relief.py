@@ -13,7 +13,7 @@ from ballbowl_gui.drawing.pixels import channels, packed
 from ballbowl_gui.drawing.strokes import draw_segments, joined, pen
 from ballbowl_gui.drawing.surface.basins import Tint
 from ballbowl_gui.drawing.surface.contours import contours_of
-from ballbowl_gui.drawing.surface.feasible_set import SHADE_OPACITY, shade_colour
+from ballbowl_gui.drawing.surface.feasible_set import shade_of
 from ballbowl_gui.drawing.surface.flat import Flat, Projected
 from ballbowl_gui.drawing.theme import Theme, mixed
 from ballbowl_gui.jobs import Work
@@ -113,7 +113,8 @@ def _texture(terrain: Terrain, theme: Theme, tint: Tint | None) -> Array:
         cells = np.arange(len(colours)) * len(tint.colours) // len(colours)
         colours = tint.colours[cells[:, None], cells]
     if terrain.outside is not None:
-        colours = colours + (channels(shade_colour(theme)) - colours) * SHADE_OPACITY * terrain.outside[..., None]
+        shade = shade_of(theme)
+        colours = colours + (channels(shade.name()) - colours) * shade.alphaF() * terrain.outside[..., None]
     lit = colours + terrain.light[..., None] * (0.3 * colours + 12)
     return packed(np.where(terrain.undefined[..., None], channels(theme.rule), lit))
 

@@ -10,7 +10,7 @@ from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis import descent, proximal
 from ballbowl_gui.maths.analysis.regularity import describe_minimum, distance_floor, regular_hessians
 from ballbowl_gui.maths.arrays import EPS, Array
-from ballbowl_gui.maths.linear_algebra import compass, norm
+from ballbowl_gui.maths.linear_algebra import compass, eigen, norm
 from ballbowl_gui.maths.plane import coordinate_plane
 from ballbowl_gui.maths.problem import Domain, Minimum, Problem
 
@@ -133,13 +133,27 @@ class Nudged(NamedTuple):
     """For each point: whether any gets lower, and whether all come back or stay higher."""
 
 
+def _ends_a_trough(problem: Problem, points: Array, slack: float, reach: float) -> Array:
+    """Whether each is where a level trough meets the edge. A nudged ball may slide back along that."""
+    assert problem.penalty.constraint
+    _, ways = eigen(problem.hessian(points))
+    beside = problem.project(points[:, None] + reach * np.concatenate([ways, -ways], axis=1))
+    is_level = abs(problem.value(beside) - problem.value(points)) <= slack
+    return (is_level & (norm(beside - points[:, None]) > reach / 2)).any(axis=0) & problem.penalty.constraint.touches(
+        points
+    )
+
+
 def nudging(problem: Problem, points: Array, slack: float, scale: float) -> Work[Nudged]:
     nudged = points[:, None] + compass(len(points), _NUDGE_ANGLES)[..., None] * scale * _NUDGE
     ends = (yield from settling(problem, nudged.reshape(len(points), -1), slack, scale)).reshape(nudged.shape)
     rise = np.nan_to_num(problem.value(ends) - problem.value(points), nan=np.inf)
     is_lower = rise < -slack
     is_level_elsewhere = (norm(ends - points[:, None]) > scale * _CAME_BACK) & (rise <= slack)
-    return Nudged(ends[:, is_lower], is_lower.any(axis=0), ~(is_lower | is_level_elsewhere).any(axis=0))
+    is_isolated = ~(is_lower | is_level_elsewhere).any(axis=0)
+    if problem.penalty.constraint:
+        is_isolated &= ~_ends_a_trough(problem, points, slack, scale * _NUDGE)
+    return Nudged(ends[:, is_lower], is_lower.any(axis=0), is_isolated)
 
 
 def _finding_isolated(problem: Problem, points: Array, slack: float) -> Work[Array]:

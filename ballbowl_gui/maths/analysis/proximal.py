@@ -10,13 +10,15 @@ import numpy as np
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis import descent
 from ballbowl_gui.maths.analysis.faces import ALL_HELD, Face
-from ballbowl_gui.maths.arrays import Array
+from ballbowl_gui.maths.arrays import EPS, Array
 from ballbowl_gui.maths.linear_algebra import extreme_eigenvalues, is_positive_definite, norm
 from ballbowl_gui.maths.problem import Problem
 
 _NEWTON_SHARES = np.array([2.5, 1, 0.4, 0.1])[:, None]
 _PROXIMAL_SHARES = np.array([1, 0.1])[:, None]
 _MOST_ROUNDS, _MORE_ROUNDS_A_PARAMETER, _MOST_POLISHES = 100, 4, 120
+_FIRST_REACH = 1 / 400
+"""As a share of the scale. It is short, so as not to leap out of a slight dip beside a corner."""
 _ARRIVED, _SHORTEST_REACH, _LONGEST_REACH = 1e-7, 1e-8, 30
 """As shares of the scale."""
 _FIRM, _CURVED = 1e-10, 1e-5
@@ -93,7 +95,7 @@ def _descending(problem: Problem, points: Array, scale: float) -> Work[Array]:
     """Takes the lowest of a few trial moves, again and again. On a convex J there is no ridge to be wary of."""
     points = problem.project(points).copy()
     values, is_convex = problem.value(points), problem.function_class.convex
-    reach = np.full(len(values), scale if is_convex else scale / 32)
+    reach = np.full(len(values), scale if is_convex else _FIRST_REACH * scale)
     longest = np.inf if is_convex or problem.penalty.constraint else _LONGEST_REACH * scale
     shortest = _SHORTEST_REACH * min(scale, 2 * problem.domain.half_widths.min())
     for round_number in range(_MOST_ROUNDS + _MORE_ROUNDS_A_PARAMETER * len(points)):
@@ -104,9 +106,10 @@ def _descending(problem: Problem, points: Array, scale: float) -> Work[Array]:
         trials, has_arrived = _trials(problem, here, reach[active], round_number)
         heights = np.nan_to_num(problem.value(trials), nan=np.inf)
         best, each = heights.argmin(axis=0), np.arange(len(active))
-        is_lower = heights[best, each] < values[active]
+        # A gain that is only rounding would let a point wander along a level edge.
+        is_lower = (heights[best, each] < values[active] - 8 * EPS * abs(values[active])) & ~has_arrived
         points[:, active] = np.where(is_lower, trials[:, best, each], here)
-        values[active] = np.minimum(values[active], heights[best, each])
+        values[active] = np.where(is_lower, heights[best, each], values[active])
         # A move that was cut short by a crease or the edge says little of how far there is to go.
         onward = np.maximum(1.3 * norm(points[:, active] - here), reach[active] / 3)
         reach[active] = np.where(has_arrived, 0, np.where(is_lower, onward, reach[active] / 8))
