@@ -153,6 +153,6 @@ def test_every_view_plays_for_any_ball_from_inside_or_outside(drive, ball, start
     first = app.picture()
     app.key("End")
     assert app.picture() != first
-    app.key("Home", "W", "Right", "Right")
+    app.key("Home", "E", "Right", "Right")
     app.settle()
     assert not app.window.notices.isVisible()
