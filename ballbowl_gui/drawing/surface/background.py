@@ -16,7 +16,7 @@ from ballbowl_gui.drawing.surface.feasible_set import FeasibleSet
 from ballbowl_gui.drawing.surface.flat import Flat
 from ballbowl_gui.drawing.surface.relief import Relief
 from ballbowl_gui.drawing.text import HEADING, rich
-from ballbowl_gui.drawing.theme import translucent
+from ballbowl_gui.drawing.theme import mixed, translucent
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.problem import Minimum
@@ -109,12 +109,13 @@ class Background:
                 tint.draw(painter, view)
             else:
                 yield from contours.drawing_bands(painter, view, theme)
+            if self.feasible_set:
+                self.feasible_set.draw_shade(painter)
             self._name_axes(painter)
         painter.setClipRect(view.box.rect)  # last, as an SVG file never widens a clip again
-        yield from contours.drawing_lines(painter, view, theme.contour, self._draft)
+        colour = mixed(theme.contour, theme.quiet, 0.5) if self.feasible_set else theme.contour  # to show in the shade
+        yield from contours.drawing_lines(painter, view, colour, self._draft)
         if self.feasible_set:
-            if not isinstance(view, Relief):
-                self.feasible_set.draw_shade(painter)
             self.feasible_set.draw_edge(painter)
         for spot in self.free_minima:
             painter.setPen(pen(translucent(theme.ink, 0.7), 1.5))
