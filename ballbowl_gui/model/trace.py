@@ -22,6 +22,7 @@ from ballbowl_gui.model.result import Result
 from ballbowl_gui.model.simulation import Simulation
 
 ROWS_A_PIECE = 1_000
+_LEAST_SUBGRADIENT = " Here gradient_norm is that of the least subgradient, which is 0 at a minimum."
 _MEASURES = (Measure.DISTANCE, Measure.GAP, Measure.AVERAGE_GAP, Measure.LEAST_GRADIENT)
 _COLUMNS = [
     *("ball", "method", "k", "evaluations", "x", "y", "value", "gradient_norm"),
@@ -81,6 +82,7 @@ class BallTrace:
     """Of values, gradients and Hessians, so far."""
     value: Array
     gradient_norm: Array
+    """With a lasso or a constraint, that of the least subgradient, as `note` then says."""
     distance: Array
     gap: Array
     average_gap: Array | None
@@ -146,7 +148,7 @@ def _traced_ball(label: str, result: Result) -> BallTrace:
         average_gap=outcome.errors(Measure.AVERAGE_GAP) if result.config.average else None,
         rounding_floor=rounding_floor,
         theory=tuple(_traced_line(line, steps) for line in result.theory.lines),
-        note=result.theory.sentence,
+        note=result.theory.sentence + (_LEAST_SUBGRADIENT if outcome.run.problem.has_prox else ""),
         least_gradient=outcome.errors(Measure.LEAST_GRADIENT).copy(),
         proved=tuple(_traced_curvatures(result.constants)),
         search=result.config.method.search.value,
