@@ -14,7 +14,7 @@ from ballbowl_gui.maths.problem import Domain
 from ballbowl_gui.maths.problems.penalised import penalised
 from ballbowl_gui.maths.problems.quadratic import Quadratic
 from ballbowl_gui.maths.theory.theorem import LineKind
-from tests.helpers import PENGUINS, SPAM, bowl, outcome, paths_over_seeds, result, results, scene, typed
+from tests.helpers import PENGUINS, SPAM, bowl, outcome, result, results, scene, typed
 
 TILTED = "(x-2)^2 + 4(y-1)^2 + x*y"
 ORDERS = {"box": np.inf, "disc": 2, "diamond": 1}
@@ -207,11 +207,17 @@ def test_a_ridge_leaves_a_bowl_with_its_own_optimal_step():
     assert ball.outcome.errors(Measure.DISTANCE) == pytest.approx(bound)
 
 
-def test_the_mean_line_of_sgd_is_true_under_a_ridge():
+def test_the_mean_line_of_sgd_under_a_ridge_is_the_mean_over_every_pair_of_rows():
     ball = result(PENGUINS | {"min_max": True, "ridge": 0.3}, {"method": "sgd", "alpha": 0.4}, steps=60)
-    last = paths_over_seeds(ball, 40_000)[60]
-    measured = (ball.outcome.run.problem.value(last) - ball.outcome.minimum.value).mean()
-    assert ball.theory.first(Measure.GAP, LineKind.MEAN).at(np.array([60.0])) == pytest.approx(measured, rel=0.03)
+    problem = ball.outcome.run.problem
+    inputs, targets = problem.unpenalised.inputs[:, None], problem.unpenalised.targets
+    points = np.zeros((2, 1))
+    for _ in range(2):
+        before = points[..., None]
+        gradients = inputs * ((before * inputs).sum(axis=0) - targets) + np.reshape([0.3, 0], (2, 1, 1)) * before
+        points = (before - 0.4 * gradients).reshape(2, -1)
+    expected = problem.value(points).mean() - ball.outcome.minimum.value
+    assert ball.theory.first(Measure.GAP, LineKind.MEAN).at(np.array([2.0])) == pytest.approx(expected, rel=1e-9)
 
 
 @pytest.mark.parametrize("keys", [{"lasso": 0.1}, {"constraint": {"disc": 1}}, {"constraint": {"disc": 9}}])
