@@ -24,6 +24,12 @@ class Direction(NamedTuple):
     """The denominator, for each coordinate."""
     model: Array | None = None
     """The matrix B of a vector that is Bg. It stands for the inverse of J's Hessian."""
+    share: Numbers | None = None
+    """The multiple of its last direction that the method worked out, even if it then chose to carry none."""
+    signed: Array | None = None
+    """That whose sign the vector is, any decay aside."""
+    axis: int | None = None
+    """The only coordinate that may move."""
     decay: Array | None = None
     """The λθ of a decoupled weight decay. It is a term of the vector, beside the quotient."""
 
@@ -42,6 +48,11 @@ class StepInfo(NamedTuple):
     """A lone ball's line search, in order, after one that stands for t = 0."""
     decay: Array | None = None
     """The λθ that weight decay has added to the gradient."""
+
+    @property
+    def sampled_gradient(self) -> Array:
+        """As the oracle gave it."""
+        return self.gradient if self.raw_gradient is None else self.raw_gradient
 
 
 class Stuck(Exception):

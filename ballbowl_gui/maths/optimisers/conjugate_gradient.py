@@ -39,7 +39,7 @@ class ConjugateGradient(DescentMethod[ConjugateGradientState]):
     title = "Conjugate gradient"
     family = Family.CURVATURE
     latex = r"p \leftarrow ⟦carried:βp⟧ - ⟦gradient:\nabla J⟧,\quad ⟦step:θ⟧ \leftarrow θ + ⟦step:α⟧\,p"
-    parts = (parts.GRADIENT, parts.MEAN_GRADIENT)
+    parts = (parts.GRADIENT, parts.LAST_DIRECTION)
     searches = (Search.EXACT, Search.WOLFE, Search.BACKTRACKING)
     search_theorems = (conjugate_gradient_on_a_quadratic,)
     ignores_step_count = True
@@ -55,7 +55,7 @@ class ConjugateGradient(DescentMethod[ConjugateGradientState]):
         is_kept = (beta > 0) & (beta < np.inf) & is_downhill
         carried = choose(is_kept, beta, 0.0) * state.direction
         vector = gradient + carried
-        return Direction(vector, carried), ConjugateGradientState(gradient, vector)
+        return Direction(vector, carried, share=beta), ConjugateGradientState(gradient, vector)
 
     def default_alpha(self, defaults: Defaults) -> float:
         return 1.0

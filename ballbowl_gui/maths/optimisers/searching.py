@@ -20,7 +20,7 @@ from ballbowl_gui.maths.engine.search.wolfe import Wolfe
 from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.optimisers.descent import TRICKS, DescentMethod
 from ballbowl_gui.maths.optimisers.method import ALPHA, AlphaUnit, Family, Method
-from ballbowl_gui.maths.optimisers.parts import Part
+from ballbowl_gui.maths.optimisers.parts import SEARCH, Part
 from ballbowl_gui.maths.parameter import Parameter, declared_parameters
 from ballbowl_gui.maths.problem import Problem
 from ballbowl_gui.maths.theory.newton import full_steps_since
@@ -73,7 +73,7 @@ class Searching(Method[SearchingState]):
 
     @property
     def parts(self) -> tuple[Part, ...]:  # type: ignore[override]
-        return self.base.parts
+        return *self.base.parts, SEARCH
 
     @property
     def theorems(self) -> tuple[Theorem, ...]:  # type: ignore[override]
@@ -86,6 +86,10 @@ class Searching(Method[SearchingState]):
     @property
     def searches(self) -> tuple[Search, ...]:  # type: ignore[override]
         return self.base.searches
+
+    @property
+    def is_superlinear(self) -> bool:  # type: ignore[override]
+        return self.base.is_superlinear
 
     @property
     def relative_effort(self) -> int:  # type: ignore[override]
