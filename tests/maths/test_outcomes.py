@@ -295,3 +295,32 @@ def test_the_floor_covers_the_rounding_that_a_slow_ball_gathers():
     found = result({"formula": "-y + (x^2 + y^2)/3"}, ball, start=start, steps=1_500)
     excess = found.outcome.errors("distance") - found.theory.first("distance").at(np.arange(1_501.0)) * (1 + 1e-9)
     assert found.outcome.minimum.distance_floor < excess.max() < found.outcome.floor("distance") < 1e-13
+
+
+@pytest.mark.parametrize(
+    ("formula", "ball"),
+    [("exp(-x) + y^2", "newton"), ("exp(-x) + y^2", "coordinate"), ("exp(y - x) + (x + y)^2", "cg")],
+)
+def test_a_tail_that_has_run_out_of_digits_is_no_minimum(formula, ball):
+    found = outcome({"formula": formula}, ball, steps=1_000)
+    assert found.points[-1, 0] > 15 and found.minimum is None and found.status in ("stuck", "rolling")
+
+
+def test_beales_endless_valley_is_no_saddle():
+    ball, start = {"method": "gd", "search": "exact"}, [-1243.81523, 1.00079623]
+    found = result("beale", ball, start=start, steps=50)
+    assert found.outcome.status != "saddle" and fates(found, [start]) == [Fate.UNSETTLED]
+
+
+@pytest.mark.parametrize("search", ["exact", "backtracking", "wolfe"])
+def test_a_search_that_jams_in_a_crease_is_not_approaching(search):
+    for steps, statuses in ((6, ("rolling", "stuck")), (200, ("stuck",))):
+        found = outcome({"formula": "|x| + 3|y|"}, {"method": "gd", "search": search}, start=[1, 0.5], steps=steps)
+        assert found.points[-1, 0] > 0.4 and found.status in statuses
+
+
+def test_a_step_that_the_projection_undoes_is_the_reason_given():
+    """Lion's step is along a diagonal, which points straight out of a disc at (√½, √½)."""
+    surface = {"formula": "(x - 2)^2 + 4(y - 1)^2 + x y", "constraint": {"disc": 1}}
+    found = result(surface, "lion", steps=2_000)
+    assert found.outcome.points[-1] == pytest.approx([0.5**0.5] * 2) and "projection undoes" in found.theory.sentence

@@ -10,12 +10,13 @@ import numpy as np
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis import restraints
 from ballbowl_gui.maths.analysis.destination import finding_destination
-from ballbowl_gui.maths.analysis.ground import Ground, ground_at, is_peak, is_stranded
+from ballbowl_gui.maths.analysis.ground import Ground, ground_at, is_peak, is_stranded, may_curve_away
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.analysis.outcome import Outcome, tolerance
 from ballbowl_gui.maths.analysis.periods import LONGEST_PERIOD, Orbit, final_orbit
 from ballbowl_gui.maths.arrays import EPS, Array
 from ballbowl_gui.maths.engine.run import Run
+from ballbowl_gui.maths.engine.search.line_search import steps_to_rest
 from ballbowl_gui.maths.engine.stops import Status
 from ballbowl_gui.maths.linear_algebra import extreme_eigenvalues, norm
 from ballbowl_gui.maths.problem import Minimum
@@ -27,6 +28,8 @@ _LEAST_TREND = 8
 """The fewest steps over which a ball is seen to approach, if the run has so many."""
 _CLOSED = 1e-14
 """Laps that differ by this share of their width differ only by rounding."""
+_JAMMED = 1e-12
+"""As a share of the scale, the longest step that is put down to rounding."""
 _SEQUEL_FACTOR = 9
 """A look-ahead makes the run ten times as long, unless that is more than the two limits allow."""
 _MOST_SEQUEL_STEPS, _MOST_SEQUEL_ROWS = 20_000, 10_000_000
@@ -146,7 +149,7 @@ def _approaching(outcome: Outcome) -> Work[Outcome | None]:
     run = outcome.run
     if outcome.minimum is None or run.sampling or run.has_ended or outcome.can_settle is False or run.last < 1:
         return None
-    if restraints.is_pulled_off(outcome):
+    if restraints.is_pulled_off(outcome) or _may_rest_elsewhere(run):
         return None
     window = slice(max(0, run.last - max(_LEAST_TREND, run.last // 4)), run.last + 1)
     errors = outcome.errors(Measure.DISTANCE, window)
@@ -161,6 +164,20 @@ def _approaching(outcome: Outcome) -> Work[Outcome | None]:
     return approaching if _heads_for_its_minimum(outcome, errors) else None
 
 
+def _search_fails_since(run: Run) -> int | None:
+    """Jammed in a crease, a ball may go on taking steps whose gain is only rounding."""
+    jitter = _JAMMED * run.problem.domain.scale if run.problem.has_kinks else 0.0
+    since = _first_of_last_stretch(norm(np.diff(run.points, axis=0).T) <= jitter)
+    return since if run.last - since >= steps_to_rest(run.problem.dimension) else None
+
+
+def _may_rest_elsewhere(run: Run) -> bool:
+    """A search can jam in a crease, and a projection can undo any step but a plain gradient's."""
+    if run.optimiser.never_climbs:
+        return run.problem.has_kinks
+    return run.problem.has_prox and not run.optimiser.is_proximal
+
+
 def _halted_short(outcome: Outcome) -> Outcome | None:
     """For a ball that is at no minimum, yet hardly moves."""
     run, problem, end = outcome.run, outcome.run.problem, outcome.points[-1]
@@ -170,8 +187,7 @@ def _halted_short(outcome: Outcome) -> Outcome | None:
     if since is None and not (run.last and is_stranded(problem, latest, run.steps)[0]):
         return frozen
     (ground,) = ground_at(problem, end[:, None])
-    # A smooth bottom from which the search for a minimum got away has a curved way down.
-    is_false_bottom = ground == Ground.BOTTOM and outcome.minimum is None and not problem.has_kinks
+    is_false_bottom = ground == Ground.BOTTOM and outcome.minimum is None and may_curve_away(problem, end[:, None])[0]
     if (ground == Ground.SADDLE or is_false_bottom) and since is not None:
         best = problem.minima[0] if problem.minima else None
         sentence = "at a maximum" if is_peak(problem, end) else "at a saddle"
@@ -181,10 +197,9 @@ def _halted_short(outcome: Outcome) -> Outcome | None:
         return replace(outcome, status=Status.PLATEAU, since=since, sentence="stranded on a plateau")
     if frozen:
         return frozen
-    since = _first_of_last_stretch((outcome.points == end).all(axis=1))
-    # Conjugate gradient gets a second try by restarting, and coordinate descent one along each axis.
-    if run.optimiser.never_climbs and run.last - since >= max(2, problem.dimension):
+    if run.optimiser.never_climbs and (since := _search_fails_since(run)) is not None:
         return replace(outcome, status=Status.STUCK, since=since, sentence=f"search fails at step {since:,}")
+    since = _first_of_last_stretch((outcome.points == end).all(axis=1))
     if run.last - since >= max(SETTLED_POINTS, run.last // 4) and not run.has_ended:
         return replace(outcome, status=Status.STUCK, since=since, sentence=f"stopped moving at step {since:,}")
     return None

@@ -7,7 +7,7 @@ import numpy as np
 
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis.descent import downhill_newton_steps, polishing
-from ballbowl_gui.maths.analysis.ground import Ground, ground_at, is_downhill, surroundings
+from ballbowl_gui.maths.analysis.ground import Ground, ground_at, is_downhill, is_on_a_tail, surroundings
 from ballbowl_gui.maths.analysis.minima import (
     SAME_POINT,
     are_sure_minima,
@@ -105,6 +105,8 @@ def _searching_near(problem: Problem, point: Array, scale: float) -> Work[Minimu
 
 def _describing_bottom(problem: Problem, point: Array) -> Work[Minimum | None]:
     """For a point from which no leg leads down."""
+    if is_on_a_tail(problem, point[:, None])[0]:
+        return None
     if found := (yield from _describing_regular(problem, point[:, None])):
         return found
     (ground,) = ground_at(problem, point[:, None])

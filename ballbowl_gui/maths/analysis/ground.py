@@ -21,6 +21,11 @@ _STRANDED = 0.01
 """A stranded ball would go less far than this, in ten times as many steps."""
 _MOST_SPEEDING_UP = 1e6
 """What is allowed for a ball that is gathering speed, as RMSProp does while it forgets a steep slope."""
+_FAR_OUT = 10
+_NO_CURVATURE = 1e-9
+"""As a share of the greatest."""
+_TAIL_STATIONS = np.array([1e-3, 0.03, 0.3, 1])
+"""Shares of the way back to the domain and across it."""
 _WAY_STATIONS = np.concatenate([[0], np.geomspace(1e-4, 0.05, 12), np.linspace(1 / 16, 1, 16)])[:, None]
 """Shares of a straight way. They crowd at its start, to notice a little well that the ball is in."""
 
@@ -61,9 +66,26 @@ def _is_level(gradients: Array, hessians: Array) -> Array:
     is_level = (abs(gradients) <= _LEVEL * abs(hessians).sum(axis=1)).all(axis=0)
     curvatures, eigenvectors = eigen(hessians[..., is_level])
     slopes = abs(products(eigenvectors.swapaxes(0, 1), gradients[:, is_level]))
-    felt = np.maximum(abs(curvatures), 1e-9 * abs(curvatures).max(axis=0))
+    felt = np.maximum(abs(curvatures), _NO_CURVATURE * abs(curvatures).max(axis=0))
     is_level[is_level] = (slopes <= _LEVEL * felt).all(axis=0)
     return is_level
+
+
+def is_on_a_tail(problem: Problem, points: Array) -> Array:
+    """Whether J is level only because it has run out of digits, as e⁻ˣ has far to the right.
+
+    A smooth formula that was really constant along a ray would be so along the whole line. A tail rises behind.
+    """
+    if problem.has_kinks or problem.has_prox:
+        return np.zeros(points.shape[1], dtype=bool)
+    _, eigenvectors = eigen(problem.hessian(points))
+    far = norm(points - problem.domain.centre[:, None]) + problem.domain.scale
+    ways = (far * eigenvectors[:, 0])[:, None] * np.append(_TAIL_STATIONS, -_TAIL_STATIONS)[:, None]
+    values = problem.value(points)
+    rounding = 32 * EPS * np.maximum(abs(values), problem.survey.typical_size)
+    sides = (problem.value(points[:, None] + ways) - values).reshape(2, len(_TAIL_STATIONS), -1)
+    is_level, rises = (abs(sides) <= rounding).all(axis=1), (sides > 1e6 * rounding).any(axis=1)
+    return (is_level & rises[::-1]).any(axis=0)
 
 
 def surroundings(problem: Problem, points: Array) -> Array:
@@ -92,7 +114,13 @@ def surroundings(problem: Problem, points: Array) -> Array:
             has_way_down[some] = is_no_higher & is_downhill(problem, first, allowed[:, lowest, some])
     # Only a kink can make a floor that is truly flat. Without one, J has merely run out of digits.
     is_floor = problem.has_kinks & (values <= problem.survey.low + allowance)
-    return np.select([has_way_down, has_walls | is_floor], [Ground.SADDLE, Ground.BOTTOM], Ground.PLATEAU)
+    is_bottom = (has_walls & ~is_on_a_tail(problem, points)) | is_floor
+    return np.select([has_way_down, is_bottom], [Ground.SADDLE, Ground.BOTTOM], Ground.PLATEAU)
+
+
+def _is_far_out(problem: Problem, points: Array) -> Array:
+    """There, what seems level may be the floor of an ever narrower valley that has no end, as Beale's has."""
+    return ~problem.domain.holds(points, widened=_FAR_OUT)
 
 
 def ground_at(problem: Problem, points: Array) -> Array:
@@ -111,8 +139,16 @@ def ground_at(problem: Problem, points: Array) -> Array:
     ground = np.where(change <= _FLAT * height, Ground.PLATEAU, Ground.SLOPE)
     if is_level.any():
         found = surroundings(problem, points[:, is_level])
+        least, greatest = extreme_eigenvalues(hessians[..., is_level])
+        is_doubtful = _is_far_out(problem, points[:, is_level]) & (least > -_NO_CURVATURE * greatest)
+        found[(found == Ground.SADDLE) & is_doubtful] = Ground.SLOPE
         ground[is_level] = np.where(found == Ground.PLATEAU, ground[is_level], found)
     return ground
+
+
+def may_curve_away(problem: Problem, points: Array) -> Array:
+    """For bottoms from which the search for a minimum got away: whether they are saddles with a curved way down."""
+    return ~_is_far_out(problem, points) & (not problem.has_kinks)
 
 
 def is_peak(problem: Problem, point: Array) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis.classification import SETTLED_POINTS
 from ballbowl_gui.maths.analysis.destination import finding_destination, in_plain_sight
-from ballbowl_gui.maths.analysis.ground import Ground, ground_at, is_stranded
+from ballbowl_gui.maths.analysis.ground import Ground, ground_at, is_stranded, may_curve_away
 from ballbowl_gui.maths.analysis.minima import nearest_minimum
 from ballbowl_gui.maths.analysis.outcome import tolerance
 from ballbowl_gui.maths.arrays import Array
@@ -73,8 +73,8 @@ def _grounds(problem: Problem, points: Array, is_lost: Array) -> Work[Array]:
         within = tolerance(problem) if is_lost[likeliest] else _SURELY_THERE * problem.domain.scale
         if found and norm(found.point - points[:, likeliest]) < within:
             ground[low] = Ground.BOTTOM
-        elif not (found or problem.has_kinks):
-            ground[low] = Ground.SADDLE
+        elif not found:
+            ground[low[may_curve_away(problem, points[:, low])]] = Ground.SADDLE
     return ground
 
 

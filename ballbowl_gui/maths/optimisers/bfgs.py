@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ballbowl_gui.maths.analysis import rates
-from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.arrays import Array, choose
 from ballbowl_gui.maths.defaults import Defaults
 from ballbowl_gui.maths.engine.optimiser import Direction
@@ -17,9 +15,6 @@ from ballbowl_gui.maths.optimisers import parts
 from ballbowl_gui.maths.optimisers.descent import DescentMethod
 from ballbowl_gui.maths.optimisers.method import ASSIGNMENT, Family
 from ballbowl_gui.maths.theory.theorem import Case
-from ballbowl_gui.maths.wording import number_beside
-
-_RATIOS_TOLD = 4
 
 
 class BFGSState(NamedTuple):
@@ -74,14 +69,10 @@ class BFGS(DescentMethod[BFGSState]):
 
     def why_no_line(self, case: Case) -> str:
         """Its theorem says only that eₖ₊₁/eₖ tends to 0, which no line can show."""
-        errors = case.outcome.errors(Measure.DISTANCE)
-        end = min(int(rates.usable_until(errors, case.outcome.floor(Measure.DISTANCE))), case.outcome.last)
         if not case.minimum.curvature:
             return "No line: BFGS is superlinear only near a minimum whose Hessian is positive definite."
+        if case.search is not Search.EXACT and (case.alpha != 1 or case.hyperparameters["c1"] >= 0.5):
+            return "No line: BFGS is sure to be superlinear only if it tries its whole step first, with c₁ < ½."
         if case.problem.bowl and case.search is Search.EXACT:
             return "On a quadratic, with an exact search, BFGS takes conjugate gradient's very steps."
-        ratios = (errors[1 : end + 1] / errors[:end])[-_RATIOS_TOLD:]
-        told = (
-            f" The last here are {', '.join(number_beside(each, 1, 2) for each in ratios)}." if len(ratios) > 1 else ""
-        )
-        return f"No line: BFGS has no steady rate. Once B has learnt the curvature, eₖ₊₁/eₖ heads for 0.{told}"
+        return "No line: BFGS has no steady rate. Once B has learnt the curvature, eₖ₊₁/eₖ heads for 0."

@@ -6,6 +6,7 @@ from ballbowl_gui.maths.analysis.regularity import irregularity
 from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.engine.stops import Status
+from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.theory.hypotheses import constant_step, exact_gradients, schedule_of, shrinking_step
 from ballbowl_gui.maths.theory.recurrences import Recurrence
 from ballbowl_gui.maths.theory.stability import felt_curvature, instability
@@ -16,9 +17,10 @@ def no_minimum_reached(case: Case) -> str | None:
     """For any method."""
     outcome = case.outcome
     if outcome.has_failed:
-        return f"No rate, as the ball does not reach a minimum: {outcome.sentence}."
+        return f"No rate, as the ball does not reach a minimum: {outcome.sentence}.{_undone_by_projection(case)}"
     if outcome.status is Status.SADDLE:
-        return "No rate: the gradient is zero here too, but this is no minimum."
+        slope = "least subgradient" if case.problem.has_prox else "gradient"
+        return f"No rate: the {slope} is zero here too, but this is no minimum."
     if outcome.status is Status.PLATEAU:
         slope = wording.number(outcome.error_at(Measure.GRADIENT, outcome.last), 1)
         return f"No rate: the ball is on a plateau, where the gradient is only {slope}."
@@ -31,6 +33,15 @@ def no_minimum_reached(case: Case) -> str | None:
     if outcome.minimum is None:
         return "No rate: no minimum was found down the ball's slope."
     return None
+
+
+def _undone_by_projection(case: Case) -> str:
+    run = case.run
+    update = run.update(run.last) if case.problem.has_prox and not run.stop else None
+    if not (update and update.info) or run.optimiser.is_proximal or run.optimiser.never_climbs:
+        return ""
+    is_undone = norm(update.move) < 1e-6 * update.info.alpha * norm(update.info.direction.vector)
+    return " Its step points straight out of the set, so the projection undoes it." if is_undone else ""
 
 
 def _ridge(case: Case) -> str:

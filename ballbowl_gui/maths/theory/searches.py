@@ -35,6 +35,10 @@ def not_quadratic(case: Case) -> bool:
     return not quadratic(case)
 
 
+def regular_minimum(case: Case) -> bool:
+    return case.minimum.curvature is not None
+
+
 def _geometric_bounds(case: Case, factor: float, mu: float, multiple: float = 1, first: int = 0) -> tuple[Line, Line]:
     """gap ≤ multiple·gap₀·factorᵏ, and e ≤ √(2·gap/μ), which holds where the curvature on a chord is at least μ.
 
@@ -132,12 +136,12 @@ def _from_proof(case: Case, factor: float) -> Theory | None:
 def _proved_constants(case: Case) -> tuple[float, float] | None:
     """μ on the chords, and L on the steps."""
     proof = case.proof
-    if not (proof and proof.smooth and proof.on_chords and case.minimum.curvature and proof.on_chords.mu > 0):
+    if not (proof and proof.smooth and proof.on_chords and proof.on_chords.mu > 0):
         return None
     return proof.on_chords.mu, max(proof.smooth.L, proof.on_chords.mu)
 
 
-@theorem(backtracking, not_quadratic, run_is_over, not_stopped, source="Below", needs_proof=True)
+@theorem(backtracking, not_quadratic, regular_minimum, run_is_over, not_stopped, source="Below", needs_proof=True)
 def backtracking_when_strongly_convex(case: Case) -> Theory | None:
     """gap ≤ gap₀(1 − 2μc₁·min(α, 2·shrink·(1 − c₁)/L))ᵏ
 
@@ -157,7 +161,7 @@ def _stepped_over_no_dip(case: Case, L: float) -> bool:
     return bool((-np.diff(values) + rounding >= (1 - 1e-9) * slopes[:-1] ** 2 / (2 * L)).all())
 
 
-@theorem(exact_search, not_quadratic, run_is_over, not_stopped, source="Below", needs_proof=True)
+@theorem(exact_search, not_quadratic, regular_minimum, run_is_over, not_stopped, source="Below", needs_proof=True)
 def exact_when_strongly_convex(case: Case) -> Theory | None:
     """gap ≤ gap₀(1 − μ/L)ᵏ
 
