@@ -11,7 +11,7 @@ scene.show()
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 # `open` is left out, so that `import *` doesn't hide Python's own.
 __all__ = ["BallTrace", "InputError", "Lesson", "Problem", "Scene", "Trace", "optimiser", "scene"]
 

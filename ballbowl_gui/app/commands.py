@@ -232,7 +232,7 @@ def _panels_menu(window: WindowParts) -> Entries:
     yield _panel_switch(window, "Least Gradient So Far", "Ctrl+5", Measure.LEAST_GRADIENT)
     yield SEPARATOR
     yield _field_switch(window, "Log-Log", "L", "loglog")
-    yield _field_switch(window, "Gradient Evaluations on the x Axis", "K", "evaluations")
+    yield _field_switch(window, "Evaluations on the x Axis", "K", "evaluations")
     yield _field_switch(window, "Only the Selected Ball's Theory", "O", "selected_theory_only")
     yield _field_switch(window, "Band over Many Seeds", "J", "band")
     yield _switch(window, "Target ε", "T", lambda scene: bool(scene.target), edits.with_target)

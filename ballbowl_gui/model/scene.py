@@ -269,7 +269,7 @@ class Scene:
         MEASURES[:2]
     )
     loglog: Annotated[bool, Key("Whether the error panels have both axes logarithmic", read_switch)] = False
-    evaluations: Annotated[bool, Key("Whether they count gradient evaluations in place of steps", read_switch)] = False
+    evaluations: Annotated[bool, Key("Whether they count evaluations in place of steps", read_switch)] = False
     selected_theory_only: Annotated[bool, Key("Whether only the selected ball has theory lines", read_switch)] = False
     band: Annotated[bool, Key("Whether a noisy ball has a band over many seeds", read_switch)] = False
     target: Annotated[float | None, Key("ε, on the gap panel", partial(read_real, TARGET))] = None
