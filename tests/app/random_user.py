@@ -9,11 +9,15 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QSlider
 
+from ballbowl_gui.errors import MAX_BALLS
 from ballbowl_gui.export.request import Request
+from ballbowl_gui.maths.engine.search.line_search import Search
+from ballbowl_gui.maths.optimisers.registry import BUILT_IN
+from ballbowl_gui.model import edits
 from ballbowl_gui.model.lesson_io.reading import BUNDLED_LESSONS
-from ballbowl_gui.model.scene import Lesson, opening_scene
+from ballbowl_gui.model.scene import Ball, Lesson, opening_scene
 from tests.app.driver import LEFT, Driver
-from tests.helpers import bundled
+from tests.helpers import FIXTURES, bundled, read
 
 VALUES = [
     "0",
@@ -50,7 +54,8 @@ class RandomUser:
     def __init__(self, seed, folder):
         self.rng, self.folder = random.Random(seed), Path(folder)
         scenes = [opening_scene(), *(scene for name in BUNDLED_LESSONS for scene in bundled(name).scenes)]
-        self.lesson = Lesson(tuple(scenes))
+        course = read((FIXTURES / "course_format_2.toml").read_text("utf-8")).scenes
+        self.lesson = Lesson((*scenes, *course * 4))
         self.app = Driver(self.lesson)
         weights = {
             self.key: 30,
@@ -61,7 +66,15 @@ class RandomUser:
             self.type: 12,
             self.press: 8,
         }
-        weights |= {self.pick: 5, self.formula: 3, self.wait: 12, self.hover: 2, self.jump: 2, self.resize: 0.6}
+        weights |= {
+            self.pick: 5,
+            self.add: 2,
+            self.formula: 3,
+            self.wait: 12,
+            self.hover: 2,
+            self.jump: 2,
+            self.resize: 0.6,
+        }
         weights |= {self.paste: 0.6, self.export: 0.3, self.reopen: 0.15}
         self._actions, self._weights = list(weights), list(weights.values())
 
@@ -137,6 +150,12 @@ class RandomUser:
             index := self.rng.randrange(combo.count())
         ):
             combo.activated.emit(index)
+
+    def add(self):
+        ball = Ball(self.rng.choice(BUILT_IN).name, search=self.rng.choice([None, *Search]))
+        document = self.app.document
+        if len(document.scene.balls) < MAX_BALLS and ball.search in (None, *ball.declaration.searches):
+            document.edit(edits.with_ball_added(document.scene, ball))
 
     def formula(self):
         self.app.stage.setFocus()

@@ -13,7 +13,7 @@ from ballbowl_gui.jobs import finish
 from ballbowl_gui.maths.analysis.rates import RateKind
 from ballbowl_gui.maths.ensembles.basins import Fate, finding_ends
 from tests.helpers import result
-from tests.maths.random_races import HALF_WIDTH, random_race
+from tests.maths.random_races import FIRST_COURSE_SEED, HALF_WIDTH, random_race
 
 RACES = int(os.environ.get("BALLBOWL_EXAMPLES", "400"))
 ANGLES = np.linspace(0, 2 * np.pi, 20_001)
@@ -230,7 +230,7 @@ CHECKS = [name for name in vars(Claims) if name.startswith("check_")]
 
 def test_every_claim_holds():
     checked, failures = Counter(), []
-    for seed in range(RACES):
+    for seed in (*range(RACES), *range(FIRST_COURSE_SEED, FIRST_COURSE_SEED + RACES // 4)):
         claims = Claims(seed)
         for name in CHECKS:
             try:

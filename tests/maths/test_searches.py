@@ -1,7 +1,9 @@
 """Line searches, checked by functions and derivatives that the app never sees."""
 
 import os
+import re
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,7 +17,7 @@ from ballbowl_gui.maths.ensembles.ensemble import Ensemble
 from ballbowl_gui.maths.optimisers.registry import METHODS
 from ballbowl_gui.maths.optimisers.searching import with_search
 from ballbowl_gui.maths.problems.catalogue import SURFACES
-from tests.helpers import PENGUINS, SPAM, bowl, outcome, outcome_of, result, results, scene
+from tests.helpers import PENGUINS, SPAM, bowl, numbers_of, outcome, outcome_of, read, result, results, scene
 from tests.maths.test_core import finished, quadratic
 
 RUNS = int(os.environ.get("BALLBOWL_EXAMPLES", "120"))
@@ -247,6 +249,17 @@ def test_a_search_keeps_newton_inside_a_barrier():
     sizes = [damped.outcome.run.update(step).info.alpha for step in range(damped.outcome.since)]
     since = damped.milestone.step
     assert sizes[since - 1] < 1 and set(sizes[since:]) == {1} and f"From k = {since} " in damped.theory.sentence
+
+
+def test_the_manuals_example_shows_what_it_is_for():
+    manual = (Path(__file__).parents[2] / "docs" / "methods.md").read_text("utf-8")
+    (example,) = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    balls = numbers_of(read(example).scenes[0])["balls"]
+    assert [(each["search"], each["status"]) for each in balls] == [
+        ("backtracking", "converged"),
+        ("none", "stuck"),
+        ("wolfe", "converged"),
+    ]
 
 
 def test_newton_says_when_its_step_is_uphill_and_what_would_cure_it():

@@ -43,7 +43,7 @@ def test_every_key_of_format_1_reaches_the_scene():
     assert tomllib.loads(text_of(Lesson(lesson.scenes, lesson.title, lesson.notation))) == document
 
 
-@pytest.mark.parametrize("name", ["misread_format_1", "saved_format_2"])
+@pytest.mark.parametrize("name", ["misread_format_1", "saved_format_2", "course_format_2"])
 def test_a_saved_scene_keeps_the_meaning_that_its_author_saw(name):
     """Each end is θ and then J, as they were in the window that saved the file."""
     ends = json.loads((FIXTURES / f"{name}_ends.json").read_text())

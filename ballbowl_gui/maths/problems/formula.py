@@ -6,8 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ballbowl_gui.jobs import Work, finish
-from ballbowl_gui.maths.analysis.minima import finding_minima
+from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.formula import derive
 from ballbowl_gui.maths.formula.tape import Tape
@@ -15,9 +14,10 @@ from ballbowl_gui.maths.formula.tree import Node, Y, node, ordered, variables
 from ballbowl_gui.maths.intervals.enclosure import Enclosure
 from ballbowl_gui.maths.landscape import Landscape
 from ballbowl_gui.maths.plane import Plane, coordinate_plane
-from ballbowl_gui.maths.problem import Domain, Effort, Equations, FunctionClass, Minimum, Problem
+from ballbowl_gui.maths.problem import Domain, Effort, Equations, FunctionClass, Minimum
 from ballbowl_gui.maths.problems import kinks
 from ballbowl_gui.maths.problems.quadratic import bowl_class, bowl_minimum
+from ballbowl_gui.maths.problems.sought import WithSoughtMinima
 from ballbowl_gui.maths.region import Region
 
 _ORDINARY_NODES = 16
@@ -70,12 +70,11 @@ class Derivatives:
                 yield 0.0
 
 
-class FormulaProblem(Problem):
+class FormulaProblem(WithSoughtMinima):
     def __init__(self, derivatives: Derivatives, domain: Domain, proved: FunctionClass | None = None) -> None:
         self.derivatives, self.domain = derivatives, domain
         self.effort = Effort(formulas=max(1, len(ordered([derivatives.tree])) // _ORDINARY_NODES))
         self._proved = proved or FunctionClass()
-        self._minima: tuple[Minimum, ...] | None = None
 
     @property
     def tree(self) -> Node:
@@ -119,15 +118,6 @@ class FormulaProblem(Problem):
     @property
     def has_kinks(self) -> bool:
         return bool(self.derivatives.kinks)
-
-    @property
-    def minima(self) -> tuple[Minimum, ...]:
-        return finish(self.finding_minima()) if self._minima is None else self._minima
-
-    def finding_minima(self) -> Work[tuple[Minimum, ...]]:
-        """Finds `minima` a slice at a time, so that reading them later is no wait."""
-        self._minima = (self.bowl,) if self.bowl else (yield from finding_minima(self))
-        return self._minima
 
     def kink_equations(self, near: Array) -> Work[Iterable[Equations]]:
         nearest = yield from kinks.finding_nearest(self.derivatives.kinks, near, self.domain.scale)

@@ -7,8 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ballbowl_gui.jobs import Work, finish
-from ballbowl_gui.maths.analysis.minima import finding_minima
+from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.arrays import Array, Numbers
 from ballbowl_gui.maths.formula.derive import gradient_of, hessian_of
 from ballbowl_gui.maths.formula.tree import ZERO
@@ -20,15 +19,15 @@ from ballbowl_gui.maths.problem import Domain, Equations, FunctionClass, Gradien
 from ballbowl_gui.maths.problems import kinks
 from ballbowl_gui.maths.problems.formula import FormulaProblem
 from ballbowl_gui.maths.problems.quadratic import bowl_class, bowl_minimum
+from ballbowl_gui.maths.problems.sought import WithSoughtMinima
 
 
-class Penalised(Problem):
+class Penalised(WithSoughtMinima):
     """Another problem plus one term, which subclasses give."""
 
     def __init__(self, inner: Problem, penalty: Penalty, domain: Domain) -> None:
         self._inner, self.penalty, self.domain = inner, penalty, domain
         self.effort, self.rows, self.has_data = inner.effort, inner.rows, inner.has_data
-        self._minima: tuple[Minimum, ...] | None = None
 
     @abstractmethod
     def _plus_term(self, theta: Array, value: Array) -> Array: ...
@@ -59,15 +58,6 @@ class Penalised(Problem):
 
     def _sampled(self, gradient: Gradient, theta: Array) -> Array:
         return self._plus_slope(theta, gradient(theta))
-
-    @property
-    def minima(self) -> tuple[Minimum, ...]:
-        return finish(self.finding_minima()) if self._minima is None else self._minima
-
-    def finding_minima(self) -> Work[tuple[Minimum, ...]]:
-        """Finds `minima` a slice at a time, so that reading them later is no wait."""
-        self._minima = (self.bowl,) if self.bowl else (yield from finding_minima(self))
-        return self._minima
 
     def kink_equations(self, near: Array) -> Work[Iterable[Equations]]:
         """Only where the formula has kinks of its own. The penalty's alone are seen to by `analysis/faces.py`."""
