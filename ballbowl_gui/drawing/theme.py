@@ -47,7 +47,7 @@ LIGHT = Theme(
     contour="#8b9db4",
     balls=("#0072b2", "#d55e00", "#56b4e9", "#009e73", "#cc79a7", "#a89a00", "#e69f00", "#14181f", *_FURTHER),
     ball_inks=("#00659f", "#b84f00", "#1a77ab", "#007a58", "#a84a80", "#786e00", "#986500", "#14181f", *_FURTHER),
-    later_balls=(*_FURTHER, "#0b6470", "#c016c9", "#4d7f00"),
+    later_balls=(*_FURTHER, "#c016c9", "#0b6470", "#4d7f00"),
 )
 _BRIGHT = (
     "#3d9be0",
@@ -77,7 +77,7 @@ DARK = Theme(
     contour="#566983",
     balls=_BRIGHT,
     ball_inks=("#62b2ee", "#fb9150", *_BRIGHT[2:]),
-    later_balls=(*_BRIGHT[-3:], "#35e3ea", "#f25cff", "#93dc3c"),
+    later_balls=(*_BRIGHT[-3:], "#f25cff", "#35e3ea", "#93dc3c"),
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 SHAPES = ("circle", "square", "pentagon", "triangle", "diamond", "cross", "wedge", "star")

@@ -1,6 +1,7 @@
 """One ball's path, computed a slice at a time."""
 
 import math
+from array import array
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
@@ -86,6 +87,7 @@ class Run:
         self._checkpoint_every = 1 if is_costly else math.ceil(steps / _MOST_CHECKPOINTS)
         effort = problem.step_effort(sampling).total * optimiser.relative_effort
         self._has_slow_steps = optimiser.never_climbs and effort >= _SLOW_STEP
+        self._found_sizes = array("d")
         self._infos: list[StepInfo | None] = []
         """Of every step, if they are too slow to replay."""
         self._latest_replay = Checkpoint(0, start)
@@ -122,6 +124,11 @@ class Run:
         return norm(self.problem.least_subgradient(self.points[steps].T))
 
     @property
+    def found_sizes(self) -> Array:
+        """The t of each of a line search's steps, until the ball came to rest."""
+        return np.array(self._found_sizes[: self.last])
+
+    @property
     def average_points(self) -> Array:
         assert self._running_average
         return self._running_average.points[: self.last + 1]
@@ -153,9 +160,13 @@ class Run:
             self._slice.cancel()
             self._slice = None
 
-    def _taking_steps(self) -> Work[Cycle | None]:
+    def _most_evaluations(self, walker: Walker) -> int:
+        """The running total at which its next slice must end."""
         cost = max(self.problem.rows, self.sampling.batch if self.sampling else 1)
-        most_evaluations = self._walker.oracle.evaluations + _CALLS_IN_A_STEP * self._affordable_steps() * cost
+        return walker.oracle.evaluations + _CALLS_IN_A_STEP * self._affordable_steps() * cost
+
+    def _taking_steps(self) -> Work[Cycle | None]:
+        most_evaluations = self._most_evaluations(self._walker)
         call = partial(_take_steps, self._walker, self._slice_length(), most_evaluations, self._finder, self._taken)
         return in_background(call) if self._has_slow_steps else self.optimiser.performing(call)
 
@@ -178,6 +189,8 @@ class Run:
         if not taken:
             return
         points, states, totals, infos = zip(*taken, strict=True)
+        if self.optimiser.never_climbs:
+            self._found_sizes.extend(float(info.alpha) for info in infos)
         if self._has_slow_steps:
             self._infos += infos
         if self.optimiser.tells_steps:
@@ -214,8 +227,10 @@ class Run:
         walker = Walker(self.problem, self.optimiser, self.sampling, self._walker.checkpoint)
         while count > 0:
             length = min(count, self._affordable_steps(), _SEQUEL_SLICE)
-            yield np.array([walker.theta for _ in walker.walk(length)])
-            count -= length
+            taken: deque[_Taken] = deque()
+            _take_steps(walker, length, self._most_evaluations(walker), None, taken)
+            yield np.array([theta for theta, *_ in taken])
+            count -= len(taken)
 
     def update(self, step: int) -> Update | None:
         """The step from this iterate. A method that tells its steps can be asked even for the one from its last."""

@@ -18,8 +18,6 @@ from ballbowl_gui.maths.theory.theorem import Case, Extra, Line, LineKind, Theor
 
 _LIPSCHITZ = 0.95
 """An exponent that is measured as more than this is taken to be 1."""
-_LONGEST_REPLAY = 200
-"""In steps. A Newton ball that takes longer has no quick final phase to mark."""
 
 
 def damped_rate(curvatures: Array, alpha: float, damping: float) -> float:
@@ -36,13 +34,9 @@ def full_steps_since(outcome: Outcome) -> int | None:
     if not (outcome.done and outcome.minimum and outcome.last) or outcome.has_failed:
         return None
     end = int(rates.usable_until(outcome.errors(Measure.DISTANCE), outcome.floor(Measure.DISTANCE)))
-    if end > _LONGEST_REPLAY:
-        return None
-    updates = (outcome.run.update(step) for step in range(min(end + 1, outcome.last)))
-    are_full = [bool(update and update.info and update.info.alpha == 1) for update in updates]
-    if not are_full[-1]:
-        return None
-    return max((step + 1 for step, is_full in enumerate(are_full) if not is_full), default=0)
+    sizes = outcome.run.found_sizes[: end + 1]
+    (others,) = np.nonzero(sizes != 1)
+    return int(others.max(initial=-1)) + 1 if sizes[-1] == 1 else None
 
 
 def ends_with_full_steps(case: Case) -> bool:

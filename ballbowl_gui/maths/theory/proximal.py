@@ -45,7 +45,10 @@ def proximal_descent(case: Case) -> Theory | None:
     sentence = f"{proved_where(proof)}: convex, with L = {proof.smooth.L_text}, so the gap has a 1/k bound"
     if distance is None:
         return Theory((gap,), f"{sentence}.")
-    return Theory((distance, gap), f"{sentence}; and μ = {proof.on_chords.mu_text} gives the distance {distance.rate}.")
+    return Theory(
+        (distance, gap),
+        f"{sentence}. With μ = {proof.on_chords.mu_text}, the distance has one of rate {distance.rate}.",
+    )
 
 
 def _contraction(case: Case) -> Line | None:
