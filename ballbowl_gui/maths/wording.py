@@ -57,6 +57,8 @@ def number_beside(value: float, other: float, digits: int = 3) -> str:
 def rate(value: float) -> str:
     """With enough digits to tell 0.99995 from 1."""
     shortfall = abs(1 - value)
+    if _SAME_NUMBER < 1 - value <= 1e-9:
+        return f"(1 − {number(shortfall, 2)})"
     if 1e-9 < shortfall < 0.005:
         return f"{value:.{1 - math.floor(math.log10(shortfall))}f}"
     return number(round(value, 7))

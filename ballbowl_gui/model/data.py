@@ -85,6 +85,10 @@ class DataLandscape(Landscape):
         return self.design.has_intercept
 
 
+def _are_collinear(features: Array) -> bool:
+    return len(features) == 2 and bool(np.linalg.cond(features / abs(features).max(axis=1, keepdims=True)) > 1e7)
+
+
 @dataclass(frozen=True)
 class Data(SurfaceChoice):
     table: Table
@@ -125,8 +129,10 @@ class Data(SurfaceChoice):
             if np.ptp(values) == 0:
                 raise InputError(f"column {quoted(name)} is constant, so there is nothing to fit")
         features = rows[:-1]
-        if len(features) == 2 and np.linalg.cond(features / abs(features).max(axis=1, keepdims=True)) > 1e7:
-            raise InputError("the two features are the same column but for a factor, so no one fit is best")
+        if _are_collinear(features) and not self.awaits_penalty:
+            raise InputError(
+                "the two features are the same column but for a factor, so no one fit is best without a ridge"
+            )
         yield 1.0
         centres, spreads = self.scaling.centres_and_spreads(features)
         return Design(features, self._target(rows[-1], columns[-1].classes), int((~complete).sum()), centres, spreads)
@@ -137,19 +143,19 @@ class Data(SurfaceChoice):
 
     def _building_anew(self) -> Work[Landscape]:
         if self.awaits_penalty:
-            with suppress(InputError):  # anything but separable classes is raised again below
+            with suppress(InputError):  # whatever a penalty can't cure is raised again below
                 return (yield from replace(self, awaits_penalty=False).building())
         with place(self.table.name):
             design = yield from self._designing()
             yield 1.0
             inputs, targets = design.inputs(design.features), design.target.values
-            if np.linalg.cond(inputs @ inputs.T) > _LARGEST_KAPPA:
+            if np.linalg.cond(inputs @ inputs.T) > _LARGEST_KAPPA and not _are_collinear(design.features):
                 raise InputError("the columns' scales differ too much to compute with (κ > 10¹³); standardize them")
             problem: Regression
             if self.model == Model.LINEAR:
                 problem = LeastSquares(inputs, targets)
             elif self.awaits_penalty:
-                problem = yield from logistic.fitting(inputs, targets, is_separable=True)
+                problem = yield from logistic.fitting(inputs, targets, has_minimum=False)
             else:
                 logistic.refuse_separable(inputs, targets)
                 yield 0.0

@@ -77,6 +77,8 @@ def _by_features(configs: list[RunConfig]) -> list[str]:
         for each in methods
     ]
     telling = [words for words in zip(*map(_features, configs), strict=True) if len(set(words)) > 1]
+    if len(configs) == 1:  # beside AdamW, "Adam" alone would hide the point
+        telling = [(_EXTRAS[Extra.WEIGHT_DECAY],)] if Extra.WEIGHT_DECAY in methods[0].extras else []
     return [" + ".join(filter(None, words)) for words in zip(searches, *telling, strict=True)]
 
 

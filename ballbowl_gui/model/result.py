@@ -7,6 +7,7 @@ import numpy as np
 
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis.classification import confirming
+from ballbowl_gui.maths.analysis.last_steps import last_clear_step
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.analysis.outcome import Outcome
 from ballbowl_gui.maths.arrays import FloatOrArray
@@ -44,6 +45,15 @@ class Result:
         """The evaluations made by then. They need not be the same number at every step."""
         counts = self.outcome.run.evaluations.at(steps)
         return counts if isinstance(steps, np.ndarray) else float(counts)
+
+    @cached_property
+    def last_useful_step(self) -> int:
+        """Past it the ball is at its minimum to rounding, or stuck, and its evaluations buy nothing."""
+        outcome = self.outcome
+        if outcome.status is Status.STUCK:
+            return min(outcome.since + 1, outcome.run.steps)
+        has_arrived = outcome.status is Status.CONVERGED and not self.config.average
+        return last_clear_step(outcome) + 1 if has_arrived else outcome.run.steps
 
     @property
     def gap_measure(self) -> Measure:

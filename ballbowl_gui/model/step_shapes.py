@@ -117,6 +117,8 @@ def _add_clip(shapes: Shapes, step: Step, clipped: Arrow, size: float) -> None:
 def _add_gradient_to_scale(shapes: Shapes, step: Step) -> None:
     info, size, is_sampled = step.info, float(step.info.alpha), bool(step.run.sampling)
     name = "−t∇J" if step.searched else "−α∇J"
+    if step.run.optimiser.is_proximal and step.run.problem.penalty.lasso:
+        name += "_{smooth}"
     if is_sampled:
         true = -size * step.update.true_gradient
         shapes.arrows.append(Arrow(Piece.TRUE_GRADIENT, f"true {name}", true, shapes.tip, role=Role.ASIDE))
@@ -183,7 +185,9 @@ def _add_correction(shapes: Shapes, step: Step, operator: str) -> None:
     if problem.penalty.constraint and not problem.penalty.constraint.holds(update.landing * _JUST_OUTSIDE):
         (x, y), outside = update.correction / norm(update.correction), update.aim[:, None]
         edge = problem.penalty.constraint.onto_edge(problem.project(outside + np.outer([y, -x], along)))
-        shapes.guides.append(Guide(Piece.PROX, "edge", edge - update.point[:, None], Role.RESTRAINT, is_on_plot=True))
+        shapes.guides.append(
+            Guide(Piece.PROX, "magnified edge", edge - update.point[:, None], Role.RESTRAINT, is_on_plot=True)
+        )
         return
     for axis in np.flatnonzero((update.landing == 0) & (update.aim != 0)).tolist():
         line = update.move[:, None] + np.outer(np.eye(2)[1 - axis], along)

@@ -36,6 +36,7 @@ class Kept(Enum):
     UNBEATEN = "no better α found"
     HIDDEN = "hidden"
     NO_STEP_SIZE = "no α to tune"
+    SELF_TUNING = "the search finds each step"
     REFUSED = "can't run on this surface"
     NO_MINIMUM = "no minimum to tune for"
     TOO_SLOW = "too slow to tune"
@@ -51,11 +52,7 @@ Verdict = Change | Kept
 
 
 def _step_size(ball: Ball) -> Parameter | None:
-    """An exact search lands on the same point whatever it tries first."""
-    method = ball.declaration
-    if method.search is Search.EXACT:
-        return None
-    return next((each for each in method.hyperparameters if each.name in STEP_SIZES and each.log), None)
+    return next((each for each in ball.declaration.hyperparameters if each.name in STEP_SIZES and each.log), None)
 
 
 def _ceiling(config: RunConfig, scene: Scene, goal: Minimum) -> float:
@@ -84,6 +81,8 @@ def _tuning_ball(ball: Ball, scene: Scene) -> Work[Verdict]:
         return Kept.HIDDEN
     if ball.declaration.why_not_on(scene.problem):
         return Kept.REFUSED
+    if ball.declaration.finds_its_own_steps:
+        return Kept.SELF_TUNING
     parameter = _step_size(ball)
     if parameter is None:
         return Kept.NO_STEP_SIZE

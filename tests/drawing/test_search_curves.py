@@ -47,3 +47,9 @@ def test_the_evaluations_axis_has_every_trial(tmp_path):
     # By hand: J and its gradient at the start, and four trials; then a gradient, and four more.
     assert drawn.x.value(drawn.longest(LIGHT.balls[0])[:, 0]) == pytest.approx([0, 5, 10], abs=0.01)
     assert "evaluations" in drawn.words
+
+
+def test_a_ball_that_has_arrived_is_not_charged_for_the_rest_of_the_horizon(tmp_path):
+    """Newton lands in one step, for three evaluations. GD's 20 steps cost 20."""
+    drawn = Picture(tmp_path, scene("bowl", "gd", "newton", steps=20, evaluations=True), "distance")
+    assert drawn.x.ticks[-1].value == 20 and drawn.x.value(drawn.longest(NEWTON)[:, 0]).max() <= 3

@@ -312,7 +312,7 @@ def test_beales_endless_valley_is_no_saddle():
     assert found.outcome.status != "saddle" and fates(found, [start]) == [Fate.UNSETTLED]
 
 
-@pytest.mark.parametrize("search", ["exact", "backtracking", "wolfe"])
+@pytest.mark.parametrize("search", ["backtracking", "wolfe"])
 def test_a_search_that_jams_in_a_crease_is_not_approaching(search):
     for steps, statuses in ((6, ("rolling", "stuck")), (200, ("stuck",))):
         found = outcome({"formula": "|x| + 3|y|"}, {"method": "gd", "search": search}, start=[1, 0.5], steps=steps)

@@ -72,7 +72,7 @@ def test_an_undefined_trial_is_called_so():
 
 
 def test_a_failed_search_is_told():
-    ball = result({"formula": "abs(x) + 3abs(y)"}, {"method": "gd", "search": "exact"}, start=[1, 0.5], steps=99)
+    ball = result({"formula": "3|x - y| + (x + y)^2/4"}, "coordinate", start=[1, 1], steps=99)
     words = told(ball, 98)
     assert ball.outcome.has_failed and "found no step" in words["step"] and "stays" in words["landing"]
     assert not any("accepted" in beat.sentence for beat in ball.beats(98))

@@ -116,7 +116,9 @@ def test_data_is_tuned():
     "surface, ball, reason",
     [
         ("bowl", {"method": "gd", "hidden": True}, Kept.HIDDEN),
-        ("bowl", "cg", Kept.NO_STEP_SIZE),
+        ("bowl", "cg", Kept.SELF_TUNING),
+        ("rosenbrock", "bfgs", Kept.SELF_TUNING),
+        ("rosenbrock", {"method": "newton", "search": "backtracking"}, Kept.SELF_TUNING),
         ("bowl", {"method": "recorded", "points": [[1, 1], [0, 0]]}, Kept.NO_STEP_SIZE),
         ("bowl", "newton", Kept.UNBEATEN),
         ({"formula": "x^2 - y^2"}, "gd", Kept.NO_MINIMUM),

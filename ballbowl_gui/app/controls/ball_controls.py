@@ -56,7 +56,11 @@ class BallControls(QWidget):
         )
         more = "Less" if layout.is_unfolded else "More"
         self.more = button(more, "Show or hide the ball's other settings", fold, "link")
-        self.search = self._chooser("How each step's length is found", layout.searches, self._set_search)
+        self.search = self._chooser(
+            "How each step's length is found. A change resets α, and turns off any tricks",
+            layout.searches,
+            self._set_search,
+        )
         self.schedule = self._chooser("How the step size shrinks", tuple(Decay), self._set_schedule)
         of_schedule = (DELAY.name, WARMUP.name) if layout.has_schedule else ()
         others = [control for name, control in self.parameter_controls.items() if name not in of_schedule]

@@ -117,7 +117,7 @@ class Card(Panel):
         """As fully worded as the room beside the ball's name allows."""
         ball = self.context.selected
         measured, promised, measure = ball.result.rates(self.context.rate_measure)
-        if measured is None:
+        if measured is None or ball.result.config.method.is_superlinear:  # whose ratios are shown instead
             return ""
         line = ball.result.theory.first(measure)
         noun = measured.noun or ("final rate" if line and line.kind is LineKind.SLOPE else "rate")

@@ -11,7 +11,7 @@ from ballbowl_gui.drawing.context import DrawnBall, RenderContext
 from ballbowl_gui.drawing.theme import BallStyle
 from ballbowl_gui.jobs import Work
 from ballbowl_gui.maths.analysis.measures import Measure
-from ballbowl_gui.maths.arrays import Array, FloatOrArray
+from ballbowl_gui.maths.arrays import Array, FloatOrArray, least_of
 from ballbowl_gui.maths.landscape import Landscape
 from ballbowl_gui.model.result import Result
 
@@ -60,7 +60,11 @@ class Curve(NamedTuple):
         return 5.5 if self.is_covered else 2.2
 
     def x_at(self, steps: FloatOrArray) -> FloatOrArray:
-        return self.result.evaluations_at(steps) if self.by_evaluations else steps
+        """By evaluations a curve ends where its ball's work is done, so that the finishers stand in their order."""
+        if not self.by_evaluations:
+            return steps
+        useful: FloatOrArray = least_of(steps, float(self.result.last_useful_step))  # type: ignore[assignment]
+        return self.result.evaluations_at(useful)
 
     def heights(self, steps: slice | None = None) -> Array:
         """Rounding, zero included, counts as just under the floor. A truly negative gap breaks the curve."""

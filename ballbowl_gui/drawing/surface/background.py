@@ -53,7 +53,7 @@ class Background:
         self.minima = self._minima_in_view()
         """Where each minimum in view is drawn, by its index."""
         constraint = self._landscape.problem.penalty.constraint
-        self.feasible_set = constraint and FeasibleSet(context, view, constraint)
+        self.feasible_set = FeasibleSet(context, view, constraint) if constraint else None
         self.free_minima = self._free_minima()
         """Where the lowest minima would be drawn with no penalty, if they are in view and apart."""
 

@@ -149,7 +149,7 @@ def _approaching(outcome: Outcome) -> Work[Outcome | None]:
     run = outcome.run
     if outcome.minimum is None or run.sampling or run.has_ended or outcome.can_settle is False or run.last < 1:
         return None
-    if restraints.is_pulled_off(outcome) or _may_rest_elsewhere(run):
+    if restraints.is_pulled_off(outcome) or restraints.is_warming_up(run) or _may_rest_elsewhere(run):
         return None
     window = slice(max(0, run.last - max(_LEAST_TREND, run.last // 4)), run.last + 1)
     errors = outcome.errors(Measure.DISTANCE, window)
@@ -246,6 +246,11 @@ def _sequel_length(run: Run) -> int:
 def _confirming_arrival(outcome: Outcome, minimum: Minimum, since: int) -> Work[Outcome]:
     for points in outcome.run.sequel(_sequel_length(outcome.run)):
         if (norm((points - minimum.point).T) >= outcome.tolerance).any():
+            if (
+                not minimum.is_isolated
+                and (outcome.run.problem.value(points.T) <= minimum.value + minimum.gap_floor).all()
+            ):
+                return outcome  # it only drifts along its set of minima
             return replace(outcome, status=Status.PASSING, since=since, sentence="passing through")
         yield 0.0
     return _arrived(outcome, since)

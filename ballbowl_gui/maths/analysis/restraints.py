@@ -69,10 +69,18 @@ def is_pulled_off(outcome: Outcome) -> bool:
     return not is_at_origin and _pull(outcome.run) > 0
 
 
+def is_undone_by_projection(run: Run) -> bool:
+    """Whether the edge of the set holds the ball still. Only a plain gradient's step shows that to be a minimum."""
+    if not run.problem.penalty.constraint or run.stop or run.optimiser.is_proximal:
+        return False
+    update = run.update(run.last)
+    return bool(update and norm(update.move) < _BALANCED * norm(update.correction))
+
+
 def is_balanced(outcome: Outcome) -> bool:
     """Whether the ball hardly moves, for now, because its weight decay cancels the slope."""
     pace = _pace(outcome)
-    if not pace <= _leeway(outcome):
+    if not pace <= _leeway(outcome) or is_undone_by_projection(outcome.run):
         return False
     last_digit = EPS * float(norm(outcome.points[-1]))  # a shorter step is lost, whatever the pulls
     return max(pace, last_digit) < _BALANCED * _pull(outcome.run)
@@ -106,9 +114,15 @@ def frozen(outcome: Outcome) -> Outcome | None:
     return None
 
 
+def is_warming_up(run: Run) -> bool:
+    """Then its steps so far say nothing of how the full ones will fare."""
+    rule = run.optimiser.step_rule
+    return isinstance(rule, Schedule) and rule.is_warming_up(run.last)
+
+
 def lasting_rate(run: Run, rate: float | None) -> float | None:
     """A rate at rest is that of the latest step size. None if the sizes still to come would overturn it."""
     rule = run.optimiser.step_rule
     if rate is None or not isinstance(rule, Schedule):
         return rate
-    return None if rule.is_warming_up(run.last) or (rule.has_finite_sum and rate >= 1) else rate
+    return None if is_warming_up(run) or (rule.has_finite_sum and rate >= 1) else rate

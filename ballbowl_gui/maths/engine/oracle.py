@@ -26,6 +26,10 @@ class Oracle:
         self.gradient_of_step: Gradient = problem.gradient
 
     @cached_property
+    def has_kinks(self) -> bool:
+        return self._problem.has_kinks
+
+    @cached_property
     def is_convex(self) -> bool:
         return self._problem.function_class.convex
 

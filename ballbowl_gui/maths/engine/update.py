@@ -29,7 +29,9 @@ class Update:
     @property
     def aim(self) -> Array:
         """Where the step ends before any projection or proximal step."""
-        return self.landing if self.info is None else self.origin - self.info.alpha * self.info.direction.vector
+        if self.info is None or self.info.trials:  # a line search has neither
+            return self.landing
+        return self.origin - self.info.alpha * self.info.direction.vector
 
     @property
     def correction(self) -> Array:

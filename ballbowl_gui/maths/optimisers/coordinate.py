@@ -10,10 +10,12 @@ from ballbowl_gui.maths.defaults import Defaults
 from ballbowl_gui.maths.engine.optimiser import Direction, StepInfo
 from ballbowl_gui.maths.engine.oracle import Oracle
 from ballbowl_gui.maths.engine.search.line_search import Search
+from ballbowl_gui.maths.engine.stops import Status
 from ballbowl_gui.maths.optimisers import parts
 from ballbowl_gui.maths.optimisers.descent import DescentMethod
 from ballbowl_gui.maths.optimisers.method import ASSIGNMENT, Family
 from ballbowl_gui.maths.theory import reasons
+from ballbowl_gui.maths.theory.hypotheses import constant_step
 from ballbowl_gui.maths.theory.searches import coordinate_slope, sweep_rate
 from ballbowl_gui.maths.theory.theorem import Case
 
@@ -57,6 +59,8 @@ class CoordinateDescent(DescentMethod[CoordinateState]):
         return None if self.extras else sweep_rate(hessian, np.full(len(hessian), latest.alpha))
 
     def why_no_line(self, case: Case) -> str:
-        if case.search is Search.NONE:
-            return reasons.no_local_rate(case)
-        return "No slope: that takes an exact search, and a run that has settled near a regular minimum."
+        if case.search not in (Search.NONE, Search.EXACT):
+            return "No slope: that takes an exact search or a constant step size."
+        if case.outcome.can_settle is False and constant_step(case) and case.outcome.status is not Status.CONVERGED:
+            return "No rate: it can't settle at this minimum, as α is too large for the curvature along an axis."
+        return reasons.no_local_rate(case) if case.search is Search.NONE else reasons.no_rate_near_minimum(case)

@@ -119,6 +119,11 @@ class Method(Optimiser[State]):
     def search(self) -> Search:
         return Search.NONE
 
+    @property
+    def finds_its_own_steps(self) -> bool:
+        """Whether tuning its α could gain nothing but luck."""
+        return False
+
     def conflict(self) -> str:
         """Why its hyperparameters can't go together, if they can't."""
         return ""

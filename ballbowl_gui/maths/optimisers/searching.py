@@ -118,6 +118,11 @@ class Searching(Method[SearchingState]):
         of_search = {each.name: others.pop(each.name) for each in self._of_search if each.name in others}
         return type(self)(self.base.tuned(others), replace(self.line_search, **of_search), alpha)
 
+    @property
+    def finds_its_own_steps(self) -> bool:
+        """An exact search's first trial doesn't matter, and a model's own step must be tried whole to be quick."""
+        return self.search is Search.EXACT or self.base.alpha_unit is AlphaUnit.FRACTION or self.base.is_superlinear
+
     def conflict(self) -> str:
         return self.line_search.conflict()
 
@@ -137,7 +142,10 @@ class Searching(Method[SearchingState]):
         is_still = theta.ndim == 1 and size == 0
         known = (value, gradient) if is_still else (found.value, found.gradient)
         info = StepInfo(size, gradient, direction, trials=(ray.start, *found.trials))
-        return ray.point(size), SearchingState(of_direction, *known), info
+        landing = ray.point(size)
+        if problem.has_kinks and ((snapped := ray.snapped(landing)) != landing).any():
+            landing, known = snapped, (None, None)
+        return landing, SearchingState(of_direction, *known), info
 
     def why_undefined(self, problem: Problem, theta: Array) -> str:
         return self.base.why_undefined(problem, theta)

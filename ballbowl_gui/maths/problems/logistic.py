@@ -20,7 +20,7 @@ _CACHED_NUMBERS = 65_536
 """Scores are computed this many at a time, which stay in the processor's cache."""
 _MANY_ROWS = 20_000
 _MOST_PICTURED_ROWS = 500
-_MOST_NEWTON_STEPS, _STEPS_TO_SEPARATE = 100, 5
+_MOST_NEWTON_STEPS, _ROUGH_STEPS = 100, 5
 
 
 class _WeightedRows(NamedTuple):
@@ -97,19 +97,20 @@ class Logistic(Regression):
     def safe_alpha(self) -> float:
         return 0.5 / (self._smoothness or 1.0)
 
-    def solving(self, is_separable: bool) -> Work[None]:
+    def solving(self, has_minimum: bool) -> Work[None]:
         """Newton's method, halving any step that goes uphill. J is convex, so this is the only minimum.
 
-        Separable classes have none, and a few steps only show where the domain should be.
+        With separable classes or collinear features there is no one minimum, and a few steps only show where
+        the domain should be.
         """
         point = np.zeros(len(self.inputs))
         value = self.value(point)
-        for turn in range(_STEPS_TO_SEPARATE if is_separable else _MOST_NEWTON_STEPS):
+        for turn in range(_MOST_NEWTON_STEPS if has_minimum else _ROUGH_STEPS):
             progress = turn / (turn + 4)
             yield progress
             hessian = self.hessian(point)
             yield progress
-            move = np.linalg.lstsq(hessian, self.gradient(point), rcond=1e-16)[0]
+            move = np.linalg.lstsq(hessian, self.gradient(point), rcond=1e-16 if has_minimum else 1e-12)[0]
             yield progress
             while (lower := self.value(point - move)) > value * (1 + 1e-14):
                 move = move / 2
@@ -119,7 +120,7 @@ class Logistic(Regression):
                 break
         self.domain = domain_around(point, self.moments, usual_score=1.0)
         yield 1.0
-        if is_separable:
+        if not has_minimum:
             return
         hessian = self.hessian(point)
         minimum = yield from _without_pause(partial(describe_minimum, self, point, hessian), self.rows)
@@ -176,7 +177,7 @@ def refuse_separable(inputs: Array, targets: Array) -> None:
         )
 
 
-def fitting(inputs: Array, targets: Array, is_separable: bool = False) -> Work[Logistic]:
+def fitting(inputs: Array, targets: Array, has_minimum: bool = True) -> Work[Logistic]:
     problem = yield from _without_pause(partial(Logistic, inputs, targets), len(targets))
-    yield from problem.solving(is_separable)
+    yield from problem.solving(has_minimum)
     return problem

@@ -1,4 +1,4 @@
-"""A positive definite quadratic in any number of dimensions."""
+"""A convex quadratic in any number of dimensions."""
 
 from functools import cached_property
 
@@ -33,7 +33,7 @@ def bowl_class(bowl: Minimum) -> FunctionClass:
 
 
 class Quadratic(Problem):
-    """J(θ) = J* + (θ − θ*)ᵀH(θ − θ*)/2"""
+    """J(θ) = J* + (θ − θ*)ᵀH(θ − θ*)/2. If H is singular, θ* is one of a line of minima, and it is no bowl."""
 
     def __init__(self, hessian: Array, best_point: Array, best_value: float, domain: Domain) -> None:
         self._hessian, self._best_point, self._best_value = hessian, best_point, best_value
@@ -58,13 +58,17 @@ class Quadratic(Problem):
         return True
 
     @cached_property
-    def bowl(self) -> Minimum:
+    def bowl(self) -> Minimum | None:
+        if not is_positive_definite(self._hessian):
+            return None
         return describe_minimum(self, self._best_point + 0.0, self._hessian)
 
     @property
     def minima(self) -> tuple[Minimum, ...]:
-        return (self.bowl,)
+        return (self.bowl,) if self.bowl else ()
 
     @property
     def function_class(self) -> FunctionClass:
-        return bowl_class(self.bowl)
+        if self.bowl:
+            return bowl_class(self.bowl)
+        return FunctionClass(convex=True, smoothness=float(np.linalg.eigvalsh(self._hessian)[-1]))

@@ -12,8 +12,9 @@ from ballbowl_gui.maths.intervals.ranges import Obstacle
 from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.problem import Problem
 from ballbowl_gui.maths.theory.cover import Cover, Pieces, sampled_curvatures
-from ballbowl_gui.maths.theory.proof import CurvatureBounds, Proof, Route, outward_figure
+from ballbowl_gui.maths.theory.proof import CurvatureBounds, Proof, Route
 from ballbowl_gui.maths.theory.segments import Segments, bundling
+from ballbowl_gui.maths.wording import number_beside
 
 _L_SLACK, _MU_SLACK = 0.03, 0.1
 """Cutting stops once a proved constant is within this share of the sampled one."""
@@ -66,7 +67,8 @@ def _finding_cause(problem: Problem, steps: Segments, pieces: Pieces, limit: flo
     if pieces.obstacle.any() and (obstacle := (yield from _locating_obstacle(problem, steps))):
         return _OBSTACLES[obstacle]
     if (pieces.seen_greatest >= limit).any():
-        return f"the curvature on the steps reaches {outward_figure(limit, is_upper=False)}, too much for α"
+        seen = float(np.nanmax(pieces.seen_greatest))
+        return f"the curvature on the steps reaches {number_beside(seen, limit)}, too much for α"
     return "a proof would be too much work"
 
 

@@ -39,8 +39,6 @@ def proximal_descent(case: Case) -> Theory | None:
     start, first = case.outcome.points[0], proof.first_step
     if case.alpha * proof.smooth.L > 1 + ROUNDING and (case.problem.project(start) != start).any():
         first = max(first, 1)  # the bound then reads the first gap, and a start outside the set has none
-    if first >= case.outcome.last:
-        return None
     gap, distance = convex_gap(case, first), _contraction(case)
     sentence = f"{proved_where(proof)}: convex, with L = {proof.smooth.L_text}, so the gap has a 1/k bound"
     if distance is None:

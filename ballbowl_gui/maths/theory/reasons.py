@@ -3,27 +3,32 @@
 from ballbowl_gui.maths import wording
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.analysis.regularity import irregularity
+from ballbowl_gui.maths.analysis.restraints import is_undone_by_projection
 from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.engine.stops import Status
-from ballbowl_gui.maths.linear_algebra import norm
 from ballbowl_gui.maths.theory.hypotheses import constant_step, exact_gradients, schedule_of, shrinking_step
 from ballbowl_gui.maths.theory.recurrences import Recurrence
 from ballbowl_gui.maths.theory.stability import felt_curvature, instability
 from ballbowl_gui.maths.theory.theorem import Case, Extra
+
+_UNDONE = "Its step points straight out of the set, so the projection undoes it."
 
 
 def no_minimum_reached(case: Case) -> str | None:
     """For any method."""
     outcome = case.outcome
     if outcome.has_failed:
-        return f"No rate, as the ball does not reach a minimum: {outcome.sentence}.{_undone_by_projection(case)}"
+        cause = f" {_UNDONE}" if is_undone_by_projection(case.run) else ""
+        return f"No rate, as the ball does not reach a minimum: {outcome.sentence}.{cause}"
     if outcome.status is Status.SADDLE:
         slope = "least subgradient" if case.problem.has_prox else "gradient"
         return f"No rate: the {slope} is zero here too, but this is no minimum."
     if outcome.status is Status.PLATEAU:
         slope = wording.number(outcome.error_at(Measure.GRADIENT, outcome.last), 1)
         return f"No rate: the ball is on a plateau, where the gradient is only {slope}."
+    if outcome.status is Status.HELD and case.problem.has_prox:
+        return "No rate: weight decay's pull to the origin has moved the point at which the ball comes to rest."
     if outcome.status is Status.HELD:
         return f"No rate: the ball is at rest where weight decay's pull to the origin cancels the slope{_ridge(case)}."
     if outcome.status is Status.FROZEN:
@@ -33,15 +38,6 @@ def no_minimum_reached(case: Case) -> str | None:
     if outcome.minimum is None:
         return "No rate: no minimum was found down the ball's slope."
     return None
-
-
-def _undone_by_projection(case: Case) -> str:
-    run = case.run
-    update = run.update(run.last) if case.problem.has_prox and not run.stop else None
-    if not (update and update.info) or run.optimiser.is_proximal or run.optimiser.never_climbs:
-        return ""
-    is_undone = norm(update.move) < 1e-6 * update.info.alpha * norm(update.info.direction.vector)
-    return " Its step points straight out of the set, so the projection undoes it." if is_undone else ""
 
 
 def _ridge(case: Case) -> str:
@@ -112,6 +108,11 @@ def no_local_rate(case: Case, recurrence: Recurrence | None = None) -> str:
     """For a method that has a rate near a regular minimum, one of these is always the reason."""
     if reason := altered_rule(case) or noise_or_schedule(case):
         return reason
+    return no_rate_near_minimum(case, recurrence)
+
+
+def no_rate_near_minimum(case: Case, recurrence: Recurrence | None = None) -> str:
+    """For a run whose settings are no obstacle."""
     irregular, unstable = _irregularity(case), _instability(recurrence, case)
     if reason := cycle(case, cause=irregular or unstable):
         return reason

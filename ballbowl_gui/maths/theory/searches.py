@@ -65,6 +65,7 @@ def _geometric_bounds(case: Case, factor: float, mu: float, multiple: float = 1,
     return line(Measure.DISTANCE, rates[0]), line(Measure.GAP, rates[1])
 
 
+_TOO_SLOW = "No line: the bound that can be proved here falls too slowly to say anything."
 _ROUND_BOWL = "On a round bowl the gradient points at the minimum, so an exact search lands there at once."
 
 
@@ -81,6 +82,8 @@ def exact_on_a_quadratic(case: Case) -> Theory:
     if kappa == 1:
         return Theory((), _ROUND_BOWL)
     factor = ((kappa - 1) / (kappa + 1)) ** 2
+    if wording.rate(factor) == "1":
+        return Theory((), _TOO_SLOW)
     promise = f"multiplies the gap by at most ((κ − 1)/(κ + 1))² = {wording.rate(factor)}"
     return Theory(_geometric_bounds(case, factor, curvature.mu), f"Each step turns a right angle, and {promise}.")
 
@@ -113,12 +116,12 @@ def _backtracking_factor(case: Case, mu: float, L: float) -> float:
 
 
 @theorem(backtracking, quadratic, not_stopped, source="As `backtracking_when_strongly_convex`")
-def backtracking_on_a_quadratic(case: Case) -> Theory | None:
+def backtracking_on_a_quadratic(case: Case) -> Theory:
     assert case.minimum.curvature
     mu, L = case.minimum.curvature
     factor = _backtracking_factor(case, mu, L)
-    if not factor < 1:
-        return None
+    if wording.rate(factor) == "1":
+        return Theory((), _TOO_SLOW)
     promise = f"each step multiplies the gap by at most {wording.rate(factor)}"
     return Theory(_geometric_bounds(case, factor, mu), f"Backtracking needs no knowledge of L, and yet {promise}.")
 
@@ -184,7 +187,7 @@ def why_descent_has_no_bound(case: Case) -> str:
         flaw = irregularity(case.problem, case.minimum).value if case.minimum.is_isolated else "is one of a whole set"
         return f"No bound: that takes a smooth, strongly convex J, and the minimum {flaw}."
     if _proved_constants(case):
-        return "No line: the bound that can be proved here falls too slowly to say anything."
+        return _TOO_SLOW
     if case.proof and case.proof.smooth:
         return "No bound: that takes a J that is proved strongly convex between the path and the minimum."
     return "The bound for this search takes a J that is smooth and strongly convex where the ball goes."

@@ -47,7 +47,7 @@ class Arrows:
         lens = Lens(view, path.plane, (x, y))
         # Whatever the walk-through has reached, so that the scale holds still.
         whole = self._shapes if told.shows(Piece.STEP) else shapes_of(update, self._step)
-        self._lens = lens.fitting(self._extent(lens, whole), whole.is_intricate)
+        self._lens = lens.fitting(self._extent(lens, whole), whole)
 
     def _extent(self, lens: Lens, shapes: Shapes) -> float:
         """The longest thing that is drawn to scale, on the screen."""

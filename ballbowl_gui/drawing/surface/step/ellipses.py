@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
+from ballbowl_gui.drawing import placing
 from ballbowl_gui.drawing.context import RenderContext
 from ballbowl_gui.drawing.marks import Box, Mark
 from ballbowl_gui.drawing.strokes import dashed, draw_segments, draw_smoothly, joined, pen, within
@@ -27,6 +28,8 @@ _RADIUS = 32
 _SURVEYED_STEPS = 200
 _STEP_REACH = 0.3
 """As a share of the plot's side."""
+_PATH_WEIGHT = 50
+"""Hiding a fiftieth of the path is as bad as standing wholly in the room around its end."""
 _TURN = np.linspace(0, 2 * np.pi, 241)
 _CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
 _SPAN = np.linspace(-3, 3, 121)
@@ -65,10 +68,11 @@ class Ellipses:
             return corners[-1]
         reach = _STEP_REACH * min(plot.width, plot.height)
         around_end = Box.around(*spots[-1], reach, reach)
+        ink = [*spots[-1:] * 10, *placing.spread_along(joined(*np.transpose(spots)), 40).tolist()]
 
         def cost(box: Box) -> float:
-            hidden = sum(box.grown(10).holds(*spot) for spot in spots) / len(spots)
-            return hidden + box.overlap(around_end) / reach**2
+            hidden = sum(box.grown(10).holds(*spot) for spot in ink) / len(ink)
+            return _PATH_WEIGHT * hidden + box.overlap(around_end) / (_WIDTH * _HEIGHT)
 
         return min(reversed(corners), key=cost)
 
@@ -138,6 +142,6 @@ class Ellipses:
         if not curvatures.has_ellipse:
             write(curvatures.fault, 0, 3, theme.warning)
             return
-        write("made a circle here" if len(curvatures.signs) == 2 else "", 22, 2, theme.quiet)
+        write("drawn as a circle" if len(curvatures.signs) == 2 else "", 22, 2, theme.quiet)
         write("curvature ratio:", 0, 3, theme.quiet)
         write(curvatures.ratios, 0, 4, theme.ink, bold=True)

@@ -9,11 +9,14 @@ from ballbowl_gui.drawing.strokes import joined, within
 from ballbowl_gui.drawing.surface.flat import Flat
 from ballbowl_gui.maths.arrays import Array
 from ballbowl_gui.maths.plane import Plane
+from ballbowl_gui.model.step_shapes import Shapes
 
 _SHORTEST_SHARE, _MAGNIFIED_SHARE = 0.09, 0.3
 """Of the plot's side. Arrows shorter than the first are magnified to about the second."""
 _SHORTEST_INTRICATE = 0.15
 """A step of many parts is magnified sooner."""
+_SHORTEST_AT_AN_EDGE = 0.05
+"""A projected one is magnified later, as it then no longer meets the set's own edge."""
 
 
 class Lens(NamedTuple):
@@ -44,10 +47,13 @@ class Lens(NamedTuple):
     def length(self, vector: Array) -> float:
         return float(np.hypot(*self.along(vector)))
 
-    def fitting(self, longest: float, is_intricate: bool) -> "Lens":
+    def fitting(self, longest: float, shapes: Shapes) -> "Lens":
         """Magnified to suit this length on the screen, by 1, 2 or 5 times a power of ten."""
         room = min(self.view.box.width, self.view.box.height)
-        if not 1e-200 < longest < (_SHORTEST_INTRICATE if is_intricate else _SHORTEST_SHARE) * room:
+        shortest = _SHORTEST_INTRICATE if shapes.is_intricate else _SHORTEST_SHARE
+        if any(guide.is_on_plot for guide in shapes.guides):
+            shortest = _SHORTEST_AT_AN_EDGE
+        if not 1e-200 < longest < shortest * room:
             return self
         wanted = _MAGNIFIED_SHARE * room / longest
         power = 10.0 ** math.floor(math.log10(wanted))

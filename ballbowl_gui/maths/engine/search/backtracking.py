@@ -13,7 +13,7 @@ from ballbowl_gui.maths.engine.search.ray import Ray, Trial
 from ballbowl_gui.maths.linear_algebra import dot
 from ballbowl_gui.maths.parameter import Parameter, hyperparameter
 
-_C1 = Parameter("c1", "Least fall", "c₁", 0.1, (0.01, 0.49), low=0, high=1, open_low=True, open_high=True)
+_C1 = Parameter("c1", "Armijo", "c₁", 0.1, (0.01, 0.49), low=0, high=1, open_low=True, open_high=True)
 _SHRINK = Parameter("shrink", "Shrink by", "s", 0.5, (0.1, 0.9), low=0, high=1, open_low=True, open_high=True)
 _USUAL_SHRINKAGE = 1_000
 

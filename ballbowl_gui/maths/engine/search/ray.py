@@ -10,6 +10,8 @@ from ballbowl_gui.maths.linear_algebra import dot
 
 _NEAR_ZERO = 1e-4
 """Floats get ever finer towards zero. A θ under this share of the scale counts as having no finer digits."""
+_SNAP = 32
+"""In last digits of θ. An exact search closes in on a crease to within so many."""
 _OUT_OF_PLAY = 1e9
 """In multiples of the scale and of θ. It is past the distance at which a ball has diverged."""
 
@@ -57,6 +59,10 @@ class Ray(NamedTuple):
 
     def point(self, t: Numbers) -> Array:
         return self.theta - t * self.direction
+
+    def snapped(self, point: Array) -> Array:
+        """With 0 for any coordinate that the search can't tell from it. That is where a lasso's creases are."""
+        return np.where(abs(point) < _SNAP * self.finest * abs(self.direction), 0.0, point)
 
     def rise(self, first: Trial, second: Trial) -> Array:
         """How much higher J is at the second.

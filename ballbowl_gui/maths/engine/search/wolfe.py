@@ -12,9 +12,9 @@ from ballbowl_gui.maths.engine.search.ray import BEYOND, Ray, Trial
 from ballbowl_gui.maths.parameter import Parameter, hyperparameter
 
 _C1 = Parameter(
-    "c1", "Least fall", "c₁", 1e-4, (1e-6, 0.049), log=True, low=0, high=1, open_low=True, open_high=True, advanced=True
+    "c1", "Armijo", "c₁", 1e-4, (1e-6, 0.049), log=True, low=0, high=1, open_low=True, open_high=True, advanced=True
 )
-_C2 = Parameter("c2", "Slope left", "c₂", 0.9, (0.05, 0.99), low=0, high=1, open_low=True, open_high=True)
+_C2 = Parameter("c2", "Curvature", "c₂", 0.9, (0.05, 0.99), low=0, high=1, open_low=True, open_high=True)
 _GROWTH = 2
 _MARGIN = 0.1
 """A trial keeps this share of the bracket away from each end, so that the bracket is sure to shrink."""
