@@ -13,12 +13,14 @@ from PySide6.QtWidgets import QApplication
 from ballbowl_gui.app.document import Document
 from ballbowl_gui.app.window import Window
 from ballbowl_gui.jobs import finish
+from ballbowl_gui.maths.constraints import Disc
+from ballbowl_gui.maths.penalty import Penalty
 from ballbowl_gui.maths.problems.catalogue import SURFACES
 from ballbowl_gui.model import surface_choice
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.data import Data
 from ballbowl_gui.model.lesson_io.reading import BUNDLED_LESSONS, read_lesson
-from ballbowl_gui.model.scene import Ball, Lesson
+from ballbowl_gui.model.scene import Ball, Lesson, opening_scene
 from ballbowl_gui.model.tables import BUNDLED_DATA, from_file
 from ballbowl_gui.model.typed import Typed
 from tests.benchmarks.measure import BALLS, SEARCHING_BALLS, SIZE, cpu_per_frame, race, reference_race, timed, wait
@@ -186,6 +188,21 @@ def searches(report, folder):
             report.in_M(name, total, 100, f", longest pause {1e3 * longest:.0f} ms")
 
 
+def course(report, folder):
+    disc = replace(BuiltIn("bowl"), penalty=Penalty(lasso=0.3, constraint=Disc(1.0)))
+    with opened(race(200, disc, balls=(*BALLS[:5], Ball("fista")))) as window:
+        report.in_M("Dragging the start, with a lasso and a disc", drag_start(window), 1.5)
+        for name in ("lasso", "radius"):
+            control = getattr(window.sidebar.surface.penalty, name)
+            report.in_M(f"Dragging the {name}", drag_slider(window, control), 2)
+    for name, scene in (("the opening race", opening_scene()), ("spam", race(200, _spam()))):
+        with opened(scene) as window:
+            window.tuner.start()
+            window.frame_loop.wake()
+            total, longest = settle(window)
+            report.in_M(f"Tune All, {name}", total, None, f", longest pause {1e3 * longest:.0f} ms")
+
+
 def _proof_arrival(window, scene):
     """From the frame that shows a new run to the one that shows its proof, and the longest hold meanwhile."""
     answer(window, lambda _: window.document.edit(scene), 1)
@@ -291,6 +308,7 @@ GROUPS = {
     "play": play,
     "drag": drag,
     "searches": searches,
+    "course": course,
     "proofs": proofs,
     "typing": typing,
     "scenes": scenes,

@@ -33,8 +33,9 @@ def _are_equal(state: Any, other: Any) -> bool:
 class CycleFinder:
     """Brent's method: each step is compared with one mark, which is moved up at ever longer intervals."""
 
-    def __init__(self, walker: Walker) -> None:
-        self._walker = walker
+    def __init__(self, walker: Walker, comes_to_rest: bool) -> None:
+        """For a ball that can rest but not go round, the mark is also moved up whenever it first stands still."""
+        self._walker, self._comes_to_rest, self._previous_bytes = walker, comes_to_rest, b""
         self._mark, self._marked_bytes = walker.checkpoint, b""
         self._next_mark = 1
 
@@ -47,4 +48,7 @@ class CycleFinder:
         if step == self._next_mark:
             self._mark, self._marked_bytes = walker.checkpoint, theta_bytes
             self._next_mark += min(step, _LONGEST_PERIOD)
+        elif self._comes_to_rest and theta_bytes == self._previous_bytes != self._marked_bytes:
+            self._mark, self._marked_bytes = walker.checkpoint, theta_bytes
+        self._previous_bytes = theta_bytes
         return None

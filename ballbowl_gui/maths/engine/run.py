@@ -96,7 +96,8 @@ class Run:
         self._walker = Walker(problem, optimiser, sampling, Checkpoint(0, start))
         self._taken: deque[_Taken] = deque()
         self._slice: Job[Cycle | None] | None = None
-        self._finder = CycleFinder(self._walker) if optimiser.is_time_invariant and not sampling else None
+        can_repeat = optimiser.is_time_invariant and not sampling
+        self._finder = CycleFinder(self._walker, comes_to_rest=optimiser.never_climbs) if can_repeat else None
         self._cycle: Cycle | None = None
         self._record(start[None])
 
