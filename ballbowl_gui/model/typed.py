@@ -11,6 +11,7 @@ from ballbowl_gui.maths.formula.parse import Formula, bind, read_formula
 from ballbowl_gui.maths.formula.tree import Node, X, Y, ordered
 from ballbowl_gui.maths.landscape import Landscape
 from ballbowl_gui.maths.optimisers.registry import BUILT_IN
+from ballbowl_gui.maths.optimisers.searching import with_search
 from ballbowl_gui.maths.optimisers.step_sizes import finding_alpha
 from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.maths.problems.formula import FormulaLandscape
@@ -129,6 +130,6 @@ def _examining(tree: Node, typed: Typed, is_long: bool) -> Work[Landscape]:
     landscape = yield from framing(at_home, typed.ranges)
     if is_long:
         for method in BUILT_IN:
-            if method.alpha_unit:
+            if with_search(method, None).alpha_unit:
                 yield from finding_alpha(landscape, method)
     return landscape

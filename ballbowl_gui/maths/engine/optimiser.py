@@ -42,12 +42,12 @@ class StepInfo(NamedTuple):
     direction: Direction
     raw_gradient: Array | None = None
     """As it was before any clip or weight decay. None if there is neither."""
+    decay: Array | None = None
+    """The λθ that weight decay has added to the gradient."""
     look_ahead: Array | None = None
     """The point at which the gradient was taken, if that is not θ."""
     trials: tuple[Trial, ...] = ()
     """A lone ball's line search, in order, after one that stands for t = 0."""
-    decay: Array | None = None
-    """The λθ that weight decay has added to the gradient."""
 
     @property
     def sampled_gradient(self) -> Array:

@@ -77,7 +77,7 @@ class DescentMethod(Method[State]):
         size = self.step_rule.size(problem, theta, gradient, direction.vector, self.alpha)
         landing = theta - size * direction.vector
         landing = problem.prox(landing, size) if self.is_proximal else problem.project(landing)
-        return landing, state, StepInfo(size, gradient, direction, raw_gradient, decay=decay)
+        return landing, state, StepInfo(size, gradient, direction, raw_gradient, decay)
 
     @cached_property
     def _clips(self) -> bool:
