@@ -137,6 +137,11 @@ def test_bfgs_learns_nothing_from_a_step_that_curves_downward():
     assert skipped > 0
 
 
+def test_an_exact_search_does_not_settle_for_a_first_trial_that_is_lost_in_rounding():
+    surface, ball = {"formula": "(x - 200)^2 + 5(y - 70)^2"}, {"method": "gd", "search": "exact", "alpha": 1e-5}
+    assert outcome(surface, ball, start=[201, 70.2], steps=150).error_at("distance", 150) < 1e-12
+
+
 def test_exact_steps_turn_right_angles():
     moves = np.diff(
         outcome(bowl(12, 1, 25), {"method": "gd", "search": "exact"}, start=[1, 0.3], steps=9).points, axis=0

@@ -68,7 +68,7 @@ class Exact(LineSearch[_Bracket]):
         finest = 2 * ray.finest + 16 * EPS * t
         is_lower = ray.rise(progress.low, trial) <= 0
         # On a parabola, the slope that is left says how far off the minimum is.
-        is_level = t * magnitude(trial.slope / start.slope) <= finest
+        is_level = t * magnitude(trial.slope) <= finest * (trial.slope - start.slope)
         is_level = (is_level & ray.meets_armijo(trial, _LIKE_A_PARABOLA)) | (trial.slope == 0)
         is_accepted = is_lower & (is_level | ray.is_bottomless_at(trial))
         if is_accepted is np.True_:  # there is nothing left to work out

@@ -47,14 +47,16 @@ class Ray(NamedTuple):
     def of(cls, problem: Oracle, theta: Array, value: Numbers, gradient: Array, direction: Array) -> "Ray":
         squared_length = dot(direction, direction)
         scale = problem.domain.scale / squared_length**0.5
-        size_of_theta = dot(abs(theta), abs(direction)) / squared_length
+        sizes = abs(theta)
+        size_of_theta = dot(sizes, abs(direction)) / squared_length
+        size_of_terms = magnitude(value) + dot(sizes, abs(gradient))  # J moves with θ's last digit too
         return cls(
             theta,
             direction,
             start=Trial(0.0, value, -dot(gradient, direction)),
             finest=EPS * (size_of_theta + _NEAR_ZERO * scale),
             furthest=_OUT_OF_PLAY * (size_of_theta + scale),
-            rounding=16 * EPS * magnitude(value) + 2 * problem.value_rounding,
+            rounding=16 * EPS * size_of_terms + 2 * problem.value_rounding,
         )
 
     def point(self, t: Numbers) -> Array:
