@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -175,6 +176,13 @@ def test_bfgs_is_about_as_thrifty_as_scipys():
     found = result("rosenbrock", "bfgs", start=[-1.2, 1], steps=100)
     steps = int(np.argmax(found.outcome.errors("gradient") < 1e-8))
     assert 0 < steps < 1.3 * theirs.nit and found.evaluations_at(float(steps)) < 1.5 * theirs.nfev
+
+
+@pytest.mark.parametrize("ball", EVERY_PAIR, ids=str)
+def test_a_searching_run_equals_its_copy(ball):
+    """Or its map would be begun again on every frame."""
+    config = result("bowl", ball, steps=1).config
+    assert "nan" not in repr(config) and deepcopy(config) == config
 
 
 def test_every_trial_is_counted():

@@ -176,7 +176,8 @@ class Searching(Method[SearchingState]):
 
 @cache
 def _searching(base: DescentMethod[Any], search: Search) -> Searching:
-    return Searching(base, _SEARCHES[search])
+    """The base's own α goes unused. Left as NaN, it would make equal runs unequal."""
+    return Searching(base.tuned({ALPHA.name: 1.0}), _SEARCHES[search])
 
 
 def with_search(method: Method[Any], search: Search | None) -> Method[Any]:
