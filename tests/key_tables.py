@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.keys.declaration import keys_of
 from ballbowl_gui.model.lesson_io.toml_values import toml_value
-from ballbowl_gui.model.scene import Ball, Scene
+from ballbowl_gui.model.scene import Scene
 
 MANUAL = Path(__file__).parents[1] / "docs" / "lesson-format.md"
 

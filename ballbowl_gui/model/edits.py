@@ -6,8 +6,9 @@ from ballbowl_gui.errors import MAX_BALLS, InputError
 from ballbowl_gui.maths.analysis.measures import Measure
 from ballbowl_gui.maths.arrays import rounded
 from ballbowl_gui.maths.region import Point
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.data import Data
-from ballbowl_gui.model.scene import OPENING_VIEW, Ball, Scene, View
+from ballbowl_gui.model.scene import OPENING_VIEW, Scene, View
 from ballbowl_gui.model.surface_choice import SurfaceChoice
 
 

@@ -17,8 +17,9 @@ from ballbowl_gui.maths.optimisers.method import ALPHA, Method
 from ballbowl_gui.maths.optimisers.searching import FIRST_TRIAL
 from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.maths.problem import Curvature, Problem, Sampling
+from ballbowl_gui.model.ball import BATCH, DELAY, NOISE, WARMUP, Ball
 from ballbowl_gui.model.numbers import OPTIMAL, TUNED, value_of
-from ballbowl_gui.model.scene import BATCH, DELAY, NOISE, WARMUP, Ball, Scene
+from ballbowl_gui.model.scene import Scene
 from ballbowl_gui.model.typed import Typed
 
 _NOISE_REACH = 30

@@ -7,9 +7,10 @@ from ballbowl_gui.jobs import Work, finish
 from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.optimisers import step_sizes
+from ballbowl_gui.model.ball import NOISE, Ball
 from ballbowl_gui.model.hyperparameters import asks_for_optimal, config_of, has_effect, optimal_values, resolved
 from ballbowl_gui.model.numbers import OPTIMAL, TUNED
-from ballbowl_gui.model.scene import NOISE, Ball, Scene, View
+from ballbowl_gui.model.scene import Scene, View
 from ballbowl_gui.model.typed import Typed
 
 

@@ -13,11 +13,12 @@ from ballbowl_gui.maths.optimisers.config import RunConfig
 from ballbowl_gui.maths.optimisers.recorded import RECORDED, RecordedFrom
 from ballbowl_gui.maths.optimisers.user.loading import user_methods
 from ballbowl_gui.maths.optimisers.user.method import UserMethod
+from ballbowl_gui.model.ball import BATCH, NOISE, Ball
 from ballbowl_gui.model.edits import with_ball_added
 from ballbowl_gui.model.hyperparameters import config_of
 from ballbowl_gui.model.labels import labels_of
 from ballbowl_gui.model.notation import Notation
-from ballbowl_gui.model.scene import BATCH, CLEARANCE, NOISE, Ball, Scene
+from ballbowl_gui.model.scene import CLEARANCE, Scene
 from ballbowl_gui.model.simulation import run_for
 
 if TYPE_CHECKING:  # the table reader is slow to import, and start-up doesn't need it

@@ -4,28 +4,20 @@ A field that is annotated with a `Key` is a key of the lesson file. To add one, 
 `python -m tests.key_tables` to put it in the manual.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
 from typing import Annotated, Any
 
-from ballbowl_gui.errors import MAX_BALLS, MAX_ROWS, MAX_STEPS, MAX_SWARM, InputError
+from ballbowl_gui.errors import MAX_BALLS, MAX_STEPS, MAX_SWARM
 from ballbowl_gui.maths.analysis.measures import Measure
-from ballbowl_gui.maths.arrays import FrozenArray
-from ballbowl_gui.maths.engine.averages import Average
-from ballbowl_gui.maths.engine.search.line_search import Search
-from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.landscape import Landscape
-from ballbowl_gui.maths.optimisers.method import Method
-from ballbowl_gui.maths.optimisers.recorded import RECORDED, Recorded, RecordedFrom
-from ballbowl_gui.maths.optimisers.registry import BUILT_IN, METHODS
-from ballbowl_gui.maths.optimisers.searching import with_search
 from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.maths.problem import Problem
 from ballbowl_gui.maths.region import Point, Region
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.built_in import BuiltIn
-from ballbowl_gui.model.keys.declaration import Key
+from ballbowl_gui.model.keys.declaration import Key, listed_options
 from ballbowl_gui.model.keys.readers import (
     COORDINATE,
     Toml,
@@ -40,9 +32,8 @@ from ballbowl_gui.model.keys.readers import (
     read_switch,
     read_text,
 )
-from ballbowl_gui.model.keys.recorded import read_evaluations, read_origin, read_points, written_array, written_origin
 from ballbowl_gui.model.notation import Notation
-from ballbowl_gui.model.numbers import TUNED, HasParameters, Number
+from ballbowl_gui.model.numbers import TUNED, Number
 from ballbowl_gui.model.source import Source
 from ballbowl_gui.model.surface_choice import SurfaceChoice
 from ballbowl_gui.model.typed import Typed
@@ -85,17 +76,6 @@ _MAX_VIEWS_LISTED = 20
 CLEARANCE = 0.08
 """A minimum closer to the edge than this share of the view has no room for the balls that overshoot it."""
 
-BATCH = Parameter("batch", "Batch size", "b", None, (1, 256), True, 1, MAX_ROWS, whole=True, advanced=True)
-NOISE = Parameter("noise", "Noise", "σ", None, (0.01, 100), log=True, low=0, advanced=True)
-DELAY = Parameter("delay", "Schedule delay", "d", 1.0, (0.5, 500), log=True, low=0, open_low=True, advanced=True)
-_DELAYS = {
-    Decay.COSINE: replace(DELAY, label="Reaches 0 at step"),
-    Decay.STEP: replace(DELAY, label="Steps per halving"),
-}
-"""What d means to the schedules in which it is no delay. Their default follows the horizon."""
-WARMUP = Parameter(
-    "warmup", "Warm-up steps", "w", 0, (2, 100), True, 0, MAX_STEPS, whole=True, advanced=True, optional=True
-)
 STEPS = Parameter("steps", "Horizon", "", low=1, high=MAX_STEPS, whole=True)
 SPEED = Parameter("speed", "Speed", "", low=0, open_low=True, high=1e6)
 SEED = Parameter("seed", "Seed", "", low=0, high=2**53 - 1, whole=True)
@@ -105,20 +85,6 @@ ELEVATION = Parameter("elevation", "", "", low=10, high=90)
 ZOOM = Parameter("zoom", "", "", low=0.4, high=6)
 _BALL_NUMBER = Parameter("selected", "", "", low=1, high=MAX_BALLS, whole=True)
 _STEP_NUMBER = Parameter("explain", "", "", low=0, high=MAX_STEPS, whole=True)
-
-
-def _options(names: Iterable[str]) -> str:
-    """As the manual lists them."""
-    return ", ".join(f'`"{name}"`' for name in names)
-
-
-def _read_method(given: Toml) -> str:
-    try:
-        return read_choice("method", [*METHODS, RECORDED], given)
-    except InputError as error:
-        if not isinstance(given, str):
-            raise
-        raise InputError(f"{error} (your own must be loaded first: --methods FILE.py, or @bb.optimiser)") from None
 
 
 def _read_views(given: Toml) -> tuple[View, ...]:
@@ -133,79 +99,6 @@ def _read_panels(given: Toml) -> tuple[Measure, ...]:
 def _written_region(region: Region) -> TomlTable:
     left, right, bottom, top = region
     return {"x": [left, right], "y": [bottom, top]}
-
-
-@dataclass(frozen=True)
-class Ball(HasParameters):
-    """One optimiser in a scene. Its numbers, such as `alpha`, are keys too: see `parameters`."""
-
-    method: Annotated[
-        str,
-        Key(
-            f"One of {_options([*(each.name for each in BUILT_IN), RECORDED])}, or [your own](optimisers.md)",
-            _read_method,
-        ),
-    ]
-    label: Annotated[str, Key("Its name in the picture", read_text, if_absent="The method's name")] = ""
-    start: Annotated[Point | None, Key("A start of its own", read_start, if_absent="The scene's")] = None
-    search: Annotated[
-        Search | None,
-        Key(
-            f"How each step's length is found: {_options(Search)}",
-            partial(read_choice, "search", tuple(Search)),
-            if_absent="The method's own",
-        ),
-    ] = None
-    schedule: Annotated[
-        Decay, Key(f"How the step size falls: {_options(Decay)}", partial(read_choice, "schedule", tuple(Decay)))
-    ] = Decay.CONSTANT
-    average: Annotated[
-        Average | None,
-        Key(f"Also averages the iterates: {_options(Average)}", partial(read_choice, "average", tuple(Average))),
-    ] = None
-    hidden: Annotated[bool, Key("Whether it is left out of the picture", read_switch)] = False
-    recorded_from: Annotated[
-        RecordedFrom | None,
-        Key(
-            "For a recorded ball: the `method` and `settings` that made it, and why it `stopped`",
-            read_origin,
-            written_origin,
-        ),
-    ] = None
-    points: Annotated[
-        FrozenArray | None,
-        Key("A recorded ball's path, as `[[x, y], …]`, with the start first", read_points, written_array),
-    ] = None
-    evaluations: Annotated[
-        FrozenArray | None,
-        Key("Its running total of evaluations at each point", read_evaluations, written_array, "One gradient a step"),
-    ] = None
-
-    bound: Method[Any] | None = None
-    """From Python, the very function that it was given, whatever its name has since come to mean. It is not a key."""
-
-    @property
-    def declaration(self) -> Method[Any]:
-        """Its method and search, with no hyperparameter set yet."""
-        if self.points:
-            return Recorded(self.points, self.evaluations, self.recorded_from)
-        return with_search(self.bound or METHODS[self.method], self.search)
-
-    @property
-    def delay_parameter(self) -> Parameter:
-        return _DELAYS.get(self.schedule, DELAY)
-
-    def with_schedule(self, schedule: Decay) -> "Ball":
-        """It lets go of its d if the new schedule gives that another meaning."""
-        changed = replace(self, schedule=schedule)
-        return changed if changed.delay_parameter is self.delay_parameter else changed.with_value(DELAY.name, None)
-
-    @property
-    def parameters(self) -> tuple[Parameter, ...]:
-        method = self.declaration
-        sampling = (BATCH, NOISE) if method.takes_batches else ()
-        schedule = (self.delay_parameter, WARMUP) if method.step_rule else ()
-        return *method.hyperparameters, *sampling, *schedule
 
 
 @dataclass(frozen=True)
@@ -255,7 +148,7 @@ class Scene:
             if_absent="`true`, unless the region is over five times as long as wide",
         ),
     ] = None
-    show: Annotated[tuple[View, ...], Key(f"A list of any of {_options(View)}", _read_views)] = ()
+    show: Annotated[tuple[View, ...], Key(f"A list of any of {listed_options(View)}", _read_views)] = ()
     swarm: Annotated[int, Key("The swarm's size", partial(read_real, SWARM), written_with=View.SWARM)] = 10_000
     azimuth: Annotated[
         float, Key("The 3-D camera's bearing, in degrees", partial(read_real, COORDINATE), written_with=View.THREE_D)
@@ -265,7 +158,7 @@ class Scene:
     ] = 52.0
     zoom: Annotated[float, Key("Its zoom, from 0.4 to 6", partial(read_real, ZOOM), written_with=View.THREE_D)] = 1.0
 
-    panels: Annotated[tuple[Measure, ...], Key(f"A list of up to two of {_options(MEASURES)}", _read_panels)] = (
+    panels: Annotated[tuple[Measure, ...], Key(f"A list of up to two of {listed_options(MEASURES)}", _read_panels)] = (
         MEASURES[:2]
     )
     loglog: Annotated[bool, Key("Whether the error panels have both axes logarithmic", read_switch)] = False

@@ -9,7 +9,7 @@ from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.optimisers.descent import CLIP, WEIGHT_DECAY
 from ballbowl_gui.maths.optimisers.method import ALPHA
 from ballbowl_gui.maths.optimisers.registry import BUILT_IN
-from ballbowl_gui.model.scene import BATCH, NOISE, Ball
+from ballbowl_gui.model.ball import BATCH, NOISE, Ball
 
 _NOISY = "a line search compares values of J, so it needs the exact gradient and can't have a batch"
 _WHY_NOT_WITH_A_SEARCH = {

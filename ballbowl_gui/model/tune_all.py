@@ -18,9 +18,10 @@ from ballbowl_gui.maths.optimisers.method import AlphaUnit
 from ballbowl_gui.maths.optimisers.user.signature import STEP_SIZES
 from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.maths.problem import Minimum
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.hyperparameters import config_of, default_of
 from ballbowl_gui.model.notation import Notation, notated
-from ballbowl_gui.model.scene import Ball, Scene
+from ballbowl_gui.model.scene import Scene
 
 USER_SECONDS = 15.0
 """A user's optimiser runs one trial at a time, and may be slow. It is given up after this long."""

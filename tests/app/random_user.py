@@ -14,8 +14,9 @@ from ballbowl_gui.export.request import Request
 from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.optimisers.registry import BUILT_IN
 from ballbowl_gui.model import edits
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.lesson_io.reading import BUNDLED_LESSONS
-from ballbowl_gui.model.scene import Ball, Lesson, opening_scene
+from ballbowl_gui.model.scene import Lesson, opening_scene
 from tests.app.driver import LEFT, Driver
 from tests.helpers import FIXTURES, bundled, read
 

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from ballbowl_gui.jobs import finish
 from ballbowl_gui.maths.engine.search.line_search import Search
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.lesson_io.reading import read_lesson
-from ballbowl_gui.model.scene import Ball, Scene
+from ballbowl_gui.model.scene import Scene
 
 SIZE = (1920, 1080)
 REFERENCE_RACE = Path(__file__).with_name("race.toml")

@@ -11,11 +11,12 @@ from PySide6.QtTest import QTest
 from ballbowl_gui.export.request import Request
 from ballbowl_gui.jobs import finish
 from ballbowl_gui.maths.engine.search.line_search import Search
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.data import Data
 from ballbowl_gui.model.lesson_io.reading import BUNDLED_LESSONS
 from ballbowl_gui.model.preparation import preparing
-from ballbowl_gui.model.scene import Ball, Lesson
+from ballbowl_gui.model.scene import Lesson
 from ballbowl_gui.model.tables import from_file
 from ballbowl_gui.model.typed import Typed
 from tests.benchmarks import pauses_for_files

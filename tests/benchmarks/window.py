@@ -17,10 +17,11 @@ from ballbowl_gui.maths.constraints import Disc
 from ballbowl_gui.maths.penalty import Penalty
 from ballbowl_gui.maths.problems.catalogue import SURFACES
 from ballbowl_gui.model import surface_choice
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.data import Data
 from ballbowl_gui.model.lesson_io.reading import BUNDLED_LESSONS, read_lesson
-from ballbowl_gui.model.scene import Ball, Lesson, opening_scene
+from ballbowl_gui.model.scene import Lesson, opening_scene
 from ballbowl_gui.model.tables import BUNDLED_DATA, from_file
 from ballbowl_gui.model.typed import Typed
 from tests.benchmarks.measure import BALLS, SEARCHING_BALLS, SIZE, cpu_per_frame, race, reference_race, timed, wait

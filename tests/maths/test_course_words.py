@@ -56,6 +56,12 @@ def test_coordinate_descent_gives_the_real_reason_for_no_slope():
     assert "can't settle" in result({"formula": "x^2 + x y + y^2"}, unstable, start=[1, 1], steps=60).theory.sentence
 
 
+def test_coordinate_descent_has_no_slope_across_rosenbrocks_valley_from_the_minimum():
+    """The Hessian at (−1, 1) is the mirror image of that at (1, 1)."""
+    found = result("rosenbrock", "coordinate", start=[-1.2, 1], steps=8)
+    assert found.outcome.points[-1, 0] < -0.9 and found.theory.lines == ()
+
+
 def test_coordinate_descent_finds_a_lassos_exact_zero():
     found = outcome({"formula": "(x - 2)^2 + 4(y - 1)^2 + x y", "lasso": 5}, "coordinate", start=[1, 0.5], steps=10)
     assert found.points[-1, 0] == 0 and found.points[-1, 1] == pytest.approx(3 / 8)

@@ -143,7 +143,7 @@ def test_the_bound_holds_where_the_fall_in_j_is_lost_in_rounding(formula, alpha,
         ("x^2 + sign(x)/10", 0.9, [1], 20, "a kink"),
         ("x + 0.001/x", 2, [1], 1, "a pole"),
         ("x + sqrt(x^2 - 0.01)/100", 2, [1], 1, "the edge of J's domain"),
-        ("sqrt(1 + x^2)", 2.5, [1], 200, "too much for α"),
+        ("sqrt(1 + x^2)", 2.5, [1], 200, "reaches 1, too much for α"),
     ],
 )
 def test_with_no_proof_the_card_says_why(formula, alpha, start, steps, cause):

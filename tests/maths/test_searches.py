@@ -94,7 +94,7 @@ def test_an_exact_search_stops_at_the_first_dip():
     for _, J, point, move, _ in random_steps("exact", lambda rng: {}):
         slopes = slope(J, point[:, None] + np.linspace(0, 1, 2_001) * move[:, None], move[:, None])
         assert abs(slopes[-1]) < 1e-7 * abs(slopes).max()
-        assert slopes[:-1].max() < 0.05 * abs(slopes).max()  # it may step over the merest wrinkle
+        assert slopes[:-1].max() < 0.01 * abs(slopes).max()  # it may step over the merest wrinkle
         count += 1
     assert count > 3 * RUNS
 

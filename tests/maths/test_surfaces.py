@@ -4,7 +4,7 @@ from numpy import cos, exp, log, pi, sinh, sqrt
 
 from ballbowl_gui.maths.optimisers.registry import METHODS
 from ballbowl_gui.maths.problems.catalogue import SURFACES
-from ballbowl_gui.model.scene import Ball
+from ballbowl_gui.model.ball import Ball
 from tests.helpers import PENGUINS, SPAM, bowl, results, scene, typed
 
 

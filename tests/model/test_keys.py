@@ -6,10 +6,11 @@ import pytest
 
 from ballbowl_gui.errors import InputError
 from ballbowl_gui.maths.analysis.measures import Measure
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.keys.declaration import Key, keys_of, read_declared, written_keys
 from ballbowl_gui.model.keys.readers import read_switch, read_text
 from ballbowl_gui.model.notation import Notation
-from ballbowl_gui.model.scene import Ball, Lesson, Scene, View, panel_names
+from ballbowl_gui.model.scene import Lesson, Scene, View, panel_names
 from tests.helpers import PENGUINS, lesson_text, read, scene, text_of
 from tests.key_tables import MANUAL, table_of, with_current_tables
 

@@ -13,12 +13,13 @@ from hypothesis import strategies as st
 from ballbowl_gui.errors import InputError
 from ballbowl_gui.jobs import finish
 from ballbowl_gui.model import edits, tables
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.data import Data
 from ballbowl_gui.model.lesson_io.reading import parse_file, read_lesson
 from ballbowl_gui.model.lesson_io.saving import ChangedElsewhere, saving
 from ballbowl_gui.model.preparation import spelled_out
-from ballbowl_gui.model.scene import Ball, opening_scene
+from ballbowl_gui.model.scene import opening_scene
 from ballbowl_gui.model.source import Source
 from tests.helpers import bundled, lesson_text, numbers_of, read, text_of
 from tests.lesson_samples import COMMENTED, LAYOUTS, MARKS, PRICES, STRANGER

@@ -18,12 +18,13 @@ from ballbowl_gui.maths.optimisers.registry import METHODS
 from ballbowl_gui.maths.problems.catalogue import SURFACES
 from ballbowl_gui.maths.region import Region
 from ballbowl_gui.model import tables
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.data import Data
 from ballbowl_gui.model.lesson_io.reading import BUNDLED_LESSONS, read_lesson
 from ballbowl_gui.model.lesson_io.saving import saving
 from ballbowl_gui.model.preparation import spelled_out
-from ballbowl_gui.model.scene import MEASURES, Ball, Lesson, Scene, opening_scene
+from ballbowl_gui.model.scene import MEASURES, Lesson, Scene, opening_scene
 from ballbowl_gui.model.typed import Typed
 from tests.helpers import FIXTURES, bundled, numbers_of, read, text_of
 

@@ -14,7 +14,7 @@ from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.optimisers.method import Family
 from ballbowl_gui.maths.optimisers.registry import METHODS
 from ballbowl_gui.model import edits
-from ballbowl_gui.model.scene import Ball
+from ballbowl_gui.model.ball import Ball
 
 _READY_MADE = {
     "GD, exact search": Ball("gd", search=Search.EXACT),

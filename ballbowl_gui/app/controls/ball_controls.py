@@ -24,10 +24,11 @@ from ballbowl_gui.maths.optimisers.config import RunConfig
 from ballbowl_gui.maths.optimisers.method import ALPHA
 from ballbowl_gui.maths.region import Point
 from ballbowl_gui.model import edits, hyperparameters, recording
+from ballbowl_gui.model.ball import BATCH, DELAY, WARMUP
 from ballbowl_gui.model.notation import notated
 from ballbowl_gui.model.numbers import OPTIMAL, Number
 from ballbowl_gui.model.result import Result
-from ballbowl_gui.model.scene import BATCH, DELAY, WARMUP, Scene
+from ballbowl_gui.model.scene import Scene
 from ballbowl_gui.model.searches import with_search_changed
 
 Option = TypeVar("Option", bound=str | None)

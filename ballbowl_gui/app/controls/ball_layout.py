@@ -7,7 +7,8 @@ from ballbowl_gui.maths.engine.search.line_search import Search
 from ballbowl_gui.maths.engine.step_rules import Decay
 from ballbowl_gui.maths.parameter import Parameter
 from ballbowl_gui.model import hyperparameters
-from ballbowl_gui.model.scene import BATCH, Scene
+from ballbowl_gui.model.ball import BATCH
+from ballbowl_gui.model.scene import Scene
 
 
 class Layout(NamedTuple):

@@ -207,7 +207,15 @@ def exact_or_constant_step(case: Case) -> bool:
     return exact_search(case) or constant_step(case)
 
 
-@theorem(exact_or_constant_step, settled_near_regular_minimum, source="Below")
+def has_its_minimums_axes(case: Case) -> bool:
+    """A sweep depends on how the Hessian is turned, and not only on its eigenvalues."""
+    hessian = case.minimum.hessian
+    assert hessian is not None
+    change = np.linalg.norm(case.problem.hessian(case.outcome.points[-1]) - hessian)
+    return bool(change <= np.linalg.norm(hessian) / 4)
+
+
+@theorem(exact_or_constant_step, settled_near_regular_minimum, has_its_minimums_axes, source="Below")
 def coordinate_slope(case: Case) -> Theory | None:
     """Near the minimum a sweep is a linear map. With an exact search, whose t is 1/Hᵢᵢ, it is Gauss and Seidel's."""
     hessian = case.minimum.hessian

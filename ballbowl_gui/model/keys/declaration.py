@@ -5,7 +5,7 @@
 The field gives the key's name and default. Reading, saving and the tables of docs/lesson-format.md all follow from it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import MISSING, dataclass, fields
 from functools import cache
 from typing import Any, NamedTuple
@@ -28,6 +28,11 @@ class Key:
     always_written: bool = False
     written_with: str | None = None
     """It is written whenever this view is shown, as every number that shapes the picture is spelled out."""
+
+
+def listed_options(names: Iterable[str]) -> str:
+    """As the manual lists them."""
+    return ", ".join(f'`"{name}"`' for name in names)
 
 
 class DeclaredKey(NamedTuple):

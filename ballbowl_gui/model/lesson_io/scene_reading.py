@@ -13,6 +13,7 @@ from ballbowl_gui.maths.optimisers.recorded import RECORDED
 from ballbowl_gui.maths.optimisers.registry import METHODS
 from ballbowl_gui.maths.problems.catalogue import SURFACES
 from ballbowl_gui.model import preparation
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.data import Data
 from ballbowl_gui.model.keys.declaration import read_declared, readers_of
@@ -29,7 +30,7 @@ from ballbowl_gui.model.keys.readers import (
 from ballbowl_gui.model.lesson_io.data_keys import DATA_KEYS, TableNamed, read_data
 from ballbowl_gui.model.lesson_io.penalty_keys import PENALTY_KEYS, read_penalty
 from ballbowl_gui.model.lesson_io.typed_keys import TYPED_KEYS, read_typed, with_whole_starts
-from ballbowl_gui.model.scene import Ball, Scene, View
+from ballbowl_gui.model.scene import Scene, View
 from ballbowl_gui.model.searches import check_numbers_suit_search, check_search
 from ballbowl_gui.model.surface_choice import SurfaceChoice
 

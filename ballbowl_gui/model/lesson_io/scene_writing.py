@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ballbowl_gui.model.ball import Ball
 from ballbowl_gui.model.built_in import BuiltIn
 from ballbowl_gui.model.data import Data
 from ballbowl_gui.model.keys.declaration import keys_of, written_keys
@@ -12,7 +13,7 @@ from ballbowl_gui.model.lesson_io.toml_values import toml_value
 from ballbowl_gui.model.lesson_io.typed_keys import typed_keys
 from ballbowl_gui.model.numbers import OPTIMAL, TUNED
 from ballbowl_gui.model.preparation import spelled_out
-from ballbowl_gui.model.scene import Ball, Lesson, Scene
+from ballbowl_gui.model.scene import Lesson, Scene
 from ballbowl_gui.model.surface_choice import SurfaceChoice
 from ballbowl_gui.model.typed import Typed
 
